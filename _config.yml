@@ -1,8 +1,8 @@
-# Settings for jupyter-book. The code behind them is in book/extension.py.
+# Settings for jupyter-book. The code behind them is in book/site/extension.py.
 title: Neural Networks by Hand
 
 only_build_toc_files: true
-exclude_patterns: [".*", node_modules, nnlib, tests, benchmarks, book/figures/*]
+exclude_patterns: [".*", node_modules, nnlib, tests, benchmarks, book/benchmarks/*]
 
 execute:
   # This runs the Markdown pages that have code cells. The extension runs the .ipynb chapters,
@@ -24,7 +24,7 @@ latex:
 
 sphinx:
   local_extensions:
-    book.extension: .
+    book.site.extension: .
   config:
     # The one place for the address of the book's GitHub repository, as https://HOST/OWNER/NAME.
     # Once it is set, each chapter gets a Binder and a Colab button.
@@ -41,7 +41,7 @@ sphinx:
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
-      - book.extension
+      - book.site.extension
     html_theme: by_hand
     html_theme_options: {}
     html_use_index: false

@@ -40,5 +40,5 @@ parts:
       - file: book/estimators
       - file: book/tables
       - file: book/reference
-      - file: book/figures
+      - file: book/benchmarks
       - file: book/contributing

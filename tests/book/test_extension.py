@@ -10,8 +10,8 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.errors import ConfigError
 
-from book.extension import label_figures
-from book.launch import checked_address, links
+from book.site.extension import label_figures
+from book.site.launch import checked_address, links
 
 ROOT = Path(__file__).parents[2]
 ADDRESS = "https://example.org/owner/book"  # never contacted

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from book import chromium
+from book.site import chromium
 from nnlib.labs import page as lab_page
 
 DESKTOP = {"width": 1280, "height": 900}

@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from book import chromium
+from book.site import chromium
 from nnlib import datasets, labs
 from nnlib.labs.playground_data import INPUTS, from_frame
 

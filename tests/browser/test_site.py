@@ -13,9 +13,9 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
-from book import chromium
-from book.hosting import hosted
 from book.refresh import run_notebook
+from book.site import chromium
+from book.site.hosting import hosted
 
 ROOT = Path(__file__).parents[2]
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))

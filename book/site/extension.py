@@ -17,8 +17,8 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
 import nnlib
-from book import launch
 from book.refresh import run_notebook
+from book.site import launch
 from nnlib.labs import Lab
 from nnlib.labs.page import scripts
 
