@@ -38,6 +38,7 @@ parts:
   - caption: The nnlib library
     chapters:
       - file: book/estimators
+      - file: book/reading
       - file: book/tables
       - file: book/reference
       - file: book/benchmarks
