@@ -1,8 +1,8 @@
 """From your own file to a result that you can defend: `read_table`, then `study`."""
 
+from nnlib.tables.question import Question
 from nnlib.tables.reading.read import read_table
 from nnlib.tables.result import Study, study_from_archive
-from nnlib.tables.steps import study
-from nnlib.tables.subjects import Question
+from nnlib.tables.run_study import study
 
 __all__ = ["Question", "Study", "read_table", "study", "study_from_archive"]

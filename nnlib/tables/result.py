@@ -1,7 +1,7 @@
 """The result of a study: what was found, and the models, ready to predict, show and save."""
 
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,12 @@ import pandas as pd
 
 from nnlib.estimators import estimator_from_archive
 from nnlib.storage import Archive, FilePath, write_archive
-from nnlib.tables.inputs import Input, match
-from nnlib.tables.models import MODELS, Models
-from nnlib.tables.preparation import prepare, steps_for
-from nnlib.tables.report import as_fragment, as_page
-from nnlib.tables.target import Target
+from nnlib.tables.audit.inputs import Input, match
+from nnlib.tables.audit.target import Target
+from nnlib.tables.evaluation.findings import Findings
+from nnlib.tables.evaluation.models import MODELS, Models
+from nnlib.tables.evaluation.preparation import prepare, steps_for
+from nnlib.tables.report.html import as_fragment, as_page
 
 log = logging.getLogger("nnlib.tables")
 
@@ -33,8 +34,7 @@ PLAIN = (
 TABLES = ("scores", "columns", "importance")
 
 
-@dataclass(repr=False, eq=False)
-class Study:
+class Study(Findings):
     """What `study` returns. As the last line of a notebook cell, it shows its report.
 
     Attributes
@@ -60,28 +60,6 @@ class Study:
     methods : str
         A paragraph with the settings and versions.
     """
-
-    target: Target
-    best: str
-    verdict: str
-    measure: str
-    scores: pd.DataFrame
-    split: str
-    columns: pd.DataFrame
-    rows_used: int
-    rows_left_out: dict[str, list[str]]
-    notes: list[str]
-    cautions: list[str]
-    held_out: pd.DataFrame
-    importance: pd.DataFrame
-    methods: str
-    inputs: list[Input]
-    models: Models
-
-    @property
-    def task(self) -> str:
-        """Either "regression" or "classification"."""
-        return self.target.task
 
     def predict(self, table: pd.DataFrame, model: str | None = None) -> pd.Series:
         """Predict the target for each row of a new table, whose columns are matched by name.

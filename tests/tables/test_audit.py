@@ -6,9 +6,9 @@ import pytest
 
 from nnlib import datasets
 from nnlib.tables import Question
-from nnlib.tables.audit import audit
-from nnlib.tables.folds import make_folds
-from nnlib.tables.inputs import with_text_names
+from nnlib.tables.audit.audit import audit
+from nnlib.tables.audit.inputs import with_text_names
+from nnlib.tables.evaluation.folds import make_folds
 
 N = 200
 

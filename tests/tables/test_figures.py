@@ -1,6 +1,6 @@
 import pytest
 
-from nnlib.tables.figures import _class_labels
+from nnlib.tables.report.figures import _class_labels
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ from sklearn.metrics import balanced_accuracy_score, r2_score
 import nnlib
 from nnlib import datasets, read_table, study
 from nnlib.storage import read_archive, write_archive
-from nnlib.tables import figures, steps
-from nnlib.tables.scores import Scorer
-from nnlib.tables.verdict import judge
+from nnlib.tables import run_study
+from nnlib.tables.evaluation.scores import Scorer
+from nnlib.tables.evaluation.verdict import judge
+from nnlib.tables.report import figures
 
 MARKUP = "<b>$x$</b>"
 pytestmark = pytest.mark.filterwarnings("error")
@@ -109,7 +110,7 @@ def test_random_labels_by_subject_score_as_a_coin(capsys):
 
 
 def test_preparation_is_learnt_inside_each_fold_and_the_table_is_unchanged(table, monkeypatch):
-    real, medians, before = steps.train_models, [], table.copy()
+    real, medians, before = run_study.train_models, [], table.copy()
 
     def watched(values, *rest):
         models = real(values, *rest)
@@ -117,7 +118,7 @@ def test_preparation_is_learnt_inside_each_fold_and_the_table_is_unchanged(table
         medians.append((len(values), models.preparation["温度"].median))
         return models
 
-    monkeypatch.setattr(steps, "train_models", watched)
+    monkeypatch.setattr(run_study, "train_models", watched)
     result = study(table, "y $a_$", time="day", verbose=0)
     assert [rows for rows, _ in medians] == pytest.approx([25, 50, 75, 100, 125, 150], abs=1)
     assert len({median for _, median in medians}) > 1 and "time order" in result.methods

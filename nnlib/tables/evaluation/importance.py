@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from nnlib.tables.audit import Audit
-from nnlib.tables.folds import Split
-from nnlib.tables.models import Models
-from nnlib.tables.preparation import prepare
+from nnlib.tables.audit.audit import Audit
+from nnlib.tables.evaluation.folds import Split
+from nnlib.tables.evaluation.models import Models
+from nnlib.tables.evaluation.preparation import prepare
 
 MOST_ROWS = 2000  # of each fold
 SHUFFLES = 5

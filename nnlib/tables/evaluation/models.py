@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from nnlib.activations import softmax
 from nnlib.estimators import Classifier, Neural
-from nnlib.tables.inputs import Input
-from nnlib.tables.preparation import Preparation, learn_preparation, prepare
+from nnlib.tables.audit.inputs import Input
+from nnlib.tables.evaluation.preparation import Preparation, learn_preparation, prepare
 
 MODELS = ("constant", "linear", "network")
 RIDGE_PENALTIES = np.logspace(-3, 4, 15)

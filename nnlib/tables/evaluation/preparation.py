@@ -9,9 +9,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from nnlib.tables.inputs import Input
+from nnlib.tables.audit.inputs import MOST_CATEGORIES, Input
 
-MOST_CATEGORIES = 100
 DAYS_IN = {"year": 365.2425, "week": 7.0, "day": 1.0}
 
 

@@ -11,6 +11,7 @@ from nnlib.tables.names import suggest
 from nnlib.tables.reading.cells import as_text
 from nnlib.tables.reading.columns import Conventions, RawColumn
 
+MOST_CATEGORIES = 100
 GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # AA, Aa and aa differ in nothing but case
 
 

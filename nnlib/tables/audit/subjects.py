@@ -8,10 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nnlib.tables.names import COUNTING_WORDS, SCALE_WORDS, THINGS, is_named_as_id, words_in
-
-
-class Question(ValueError):
-    """`study` needs something that only you know before it can give an honest score."""
+from nnlib.tables.question import Question
 
 
 def is_whole(values: pd.Series) -> bool:

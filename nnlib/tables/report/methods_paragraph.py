@@ -3,10 +3,10 @@
 import platform
 from importlib.metadata import version
 
-from nnlib.tables.audit import Audit
-from nnlib.tables.folds import Folds
-from nnlib.tables.models import RIDGE_PENALTIES
-from nnlib.tables.scores import RESAMPLES
+from nnlib.tables.audit.audit import Audit
+from nnlib.tables.evaluation.folds import Folds
+from nnlib.tables.evaluation.models import RIDGE_PENALTIES
+from nnlib.tables.evaluation.scores import RESAMPLES
 
 PACKAGES = ("nnlib", "NumPy", "pandas", "scikit-learn")
 

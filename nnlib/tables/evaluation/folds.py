@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, StratifiedKFold
 
-from nnlib.tables.audit import Audit
+from nnlib.tables.audit.audit import Audit
 
 FOLDS = 5
 FEWEST_TRAINING_ROWS = 5

@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from nnlib.tables.audit import Audit, audit
-from nnlib.tables.folds import Folds, make_folds
-from nnlib.tables.importance import importance
-from nnlib.tables.inputs import with_text_names
-from nnlib.tables.methods import write_methods
-from nnlib.tables.models import MODELS, Models, train_models
+from nnlib.tables.audit.audit import Audit, audit
+from nnlib.tables.audit.inputs import with_text_names
+from nnlib.tables.audit.subjects import shared_measurements
+from nnlib.tables.evaluation.folds import Folds, make_folds
+from nnlib.tables.evaluation.importance import importance
+from nnlib.tables.evaluation.models import MODELS, Models, train_models
+from nnlib.tables.evaluation.preparation import prepare, prepared_width
+from nnlib.tables.evaluation.scores import Scorer, score_table
+from nnlib.tables.evaluation.verdict import judge
 from nnlib.tables.names import as_list, find_column
-from nnlib.tables.preparation import prepare, prepared_width
 from nnlib.tables.reading.cells import MAX_CELLS, check_size
+from nnlib.tables.report.methods_paragraph import write_methods
 from nnlib.tables.result import Study
-from nnlib.tables.scores import Scorer, score_table
-from nnlib.tables.subjects import shared_measurements
-from nnlib.tables.verdict import judge
 
 MAX_COLUMNS = 5000
 PROGRESS = "Training |{bar:20}| {n_fmt}/{total_fmt} rounds"

@@ -5,12 +5,20 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from nnlib.tables import subjects
-from nnlib.tables.inputs import Input, as_categories, as_numbers, describe, kind_of, typed
-from nnlib.tables.leaks import why_it_leaks
+from nnlib.tables.audit import subjects
+from nnlib.tables.audit.inputs import (
+    MOST_CATEGORIES,
+    Input,
+    as_categories,
+    as_numbers,
+    describe,
+    kind_of,
+    typed,
+)
+from nnlib.tables.audit.leaks import why_it_leaks
+from nnlib.tables.audit.target import Target, read_target
 from nnlib.tables.names import is_named_as_id
-from nnlib.tables.preparation import MOST_CATEGORIES
-from nnlib.tables.target import Target, read_target
+from nnlib.tables.question import Question
 
 FEWEST_ROWS = 20
 MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)  # what instruments and surveys write for a gap
@@ -223,7 +231,7 @@ def _ask_about_wild_value(values: pd.Series, rows: pd.Index) -> None:
         gap, spread = (rest - value).abs().min(), rest.max() - rest.min()
         fewest, far = (3, spread) if value in MISSING_CODES else (20, WILD * spread)
         if gap > far and rest.nunique() >= fewest:
-            raise subjects.Question(
+            raise Question(
                 f"Is {value:.10g} in row {rows[(values == value).argmax()]} of {values.name!r} a "
                 f"real value? All the others lie between {rest.min():g} and {rest.max():g}.\n"
                 f'If it means "missing" or is a slip, correct it, or pass missing=["{value:.10g}"] '

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nnlib.tables.scores import Scorer
+from nnlib.tables.evaluation.scores import Scorer
 
 WORTHWHILE = 0.005  # a smaller gain is no reason to give up a model that can be read
 NAMES = {"constant": "the constant", "linear": "the linear model", "network": "the network"}

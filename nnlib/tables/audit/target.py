@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nnlib.tables.inputs import as_categories, as_numbers, kind_of
+from nnlib.tables.audit.inputs import as_categories, as_numbers, kind_of
 
 TASKS = ("regression", "classification")
 MOST_CLASSES = 100

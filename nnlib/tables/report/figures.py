@@ -1,12 +1,10 @@
 """The report's plots. Each comes as a PNG picture with a sentence that says what it shows."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import textwrap
 import warnings
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -15,10 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nnlib import plots, style
-from nnlib.tables.verdict import NAMES
-
-if TYPE_CHECKING:
-    from nnlib.tables.result import Study
+from nnlib.tables.evaluation.findings import Findings
+from nnlib.tables.evaluation.verdict import NAMES
 
 # Matplotlib's own font has no Chinese, Japanese or Korean. It falls back on these, if installed.
 WIDE_FONTS = (
@@ -61,7 +57,7 @@ def font_families() -> list[str]:
     return ["DejaVu Sans", *(name for name in WIDE_FONTS if name in installed)]
 
 
-def draw_all(result: Study) -> list[Picture]:
+def draw_all(result: Findings) -> list[Picture]:
     """Return the scores, the predictions, the importance and the learning curve."""
     # Without parse_math=False, a column name with two dollar signs would be read as a formula.
     look = {"font.family": font_families(), "text.parse_math": False}
@@ -80,7 +76,7 @@ def draw_all(result: Study) -> list[Picture]:
     return pictures
 
 
-def _shown_model(result: Study) -> str:
+def _shown_model(result: Findings) -> str:
     return "network" if result.best == "constant" else result.best
 
 
@@ -98,7 +94,7 @@ def _class_labels(classes: list[str], length: int = 14) -> list[str]:
     return [_short(name, length) for name in (starts if apart else classes)]
 
 
-def _scores(result: Study, ax: Axes) -> tuple[str, str]:
+def _scores(result: Findings, ax: Axes) -> tuple[str, str]:
     balanced = result.measure == "balanced accuracy"
     names = (
         ["balanced_accuracy", "balanced_low", "balanced_high"]
@@ -116,7 +112,7 @@ def _scores(result: Study, ax: Axes) -> tuple[str, str]:
     return "Scores, with 95% intervals", f"The {result.measure} of each model: {told}."
 
 
-def _predicted_against_actual(result: Study, ax: Axes) -> tuple[str, str]:
+def _predicted_against_actual(result: Findings, ax: Axes) -> tuple[str, str]:
     model, name = _shown_model(result), result.target.name
     rows = result.held_out.sample(min(len(result.held_out), MOST_POINTS), random_state=0)
     ax.scatter(rows["actual"], rows[model], s=10, color=style.PREDICTION, alpha=0.5, linewidths=0)
@@ -129,7 +125,7 @@ def _predicted_against_actual(result: Study, ax: Axes) -> tuple[str, str]:
     return f"Predictions of {NAMES[model]}", alt
 
 
-def _confusion(result: Study, ax: Axes) -> tuple[str, str]:
+def _confusion(result: Findings, ax: Axes) -> tuple[str, str]:
     model = _shown_model(result)
     pairs = result.held_out[["actual", model]].to_numpy()
     wrong = (pairs[:, 0] != pairs[:, 1]).sum()
@@ -146,7 +142,7 @@ def _confusion(result: Study, ax: Axes) -> tuple[str, str]:
     return f"Confusion matrix of {NAMES[model]}", alt
 
 
-def _importance(result: Study, ax: Axes) -> tuple[str, str]:
+def _importance(result: Findings, ax: Axes) -> tuple[str, str]:
     top = result.importance.head(MOST_BARS)
     places = np.arange(len(top))
     ax.barh(places, top["fall"], xerr=top["spread"], color=style.PREDICTION, ecolor=style.DATA)
@@ -161,7 +157,7 @@ def _importance(result: Study, ax: Axes) -> tuple[str, str]:
     return f"Importance to {NAMES[_shown_model(result)]}", alt
 
 
-def _learning(result: Study, ax: Axes) -> tuple[str, str]:
+def _learning(result: Findings, ax: Axes) -> tuple[str, str]:
     assert result.models.network is not None
     history = result.models.network.history_
     plots.learning_curve(history, ax)

@@ -1,0 +1,1 @@
+"""Train the models fold by fold, and measure them on the rows that were held out."""

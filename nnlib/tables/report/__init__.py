@@ -1,0 +1,1 @@
+"""What a study found, as words, figures and a web page. Nothing here decides anything."""
