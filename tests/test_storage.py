@@ -136,3 +136,56 @@ def test_pickled_arrays_are_neither_written_nor_read(path):
         np.save(member, objects)
     with pytest.raises(ValueError, match="not a file that nnlib saved"):
         load(path)
+
+
+REPORT = '<!DOCTYPE html>\n<html lang="en">\n<body>\n<main>\n\n<div class="nn-report x">体重'
+
+
+@pytest.mark.parametrize("name", ["data.csv", "data.dat", "model.nnlib", "page.html"])
+@pytest.mark.parametrize("hers", [b"a,b\n1,2\n", b"<!DOCTYPE html><main>Mine", b"PK\x03\x04" * 20])
+def test_a_save_never_replaces_a_file_of_hers(tmp_path, name, hers):
+    path = tmp_path / name
+    path.write_bytes(hers)
+    with pytest.raises(FileExistsError, match="not a model or study.*another name"):
+        storage.write_archive(path, "neural", {}, {})
+    with pytest.raises(FileExistsError, match="not a report.*another name"):
+        storage.write_report(path, REPORT)
+    assert path.read_bytes() == hers
+    assert os.listdir(tmp_path) == [name]
+
+
+@pytest.mark.parametrize("length", [0, 100, None])
+def test_a_save_replaces_an_empty_file_or_ours_even_if_cut_off(path, length):
+    model = load(path)
+    path.write_bytes((KEPT / "neural_format_1.nnlib").read_bytes()[:length])
+    model.save(path)
+    assert_array_equal(load(path).predict(TABLE), model.predict(TABLE))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_report_replaces_a_report_or_leaves_it_whole(tmp_path, monkeypatch, line_end):
+    def fail(_):
+        raise OSError("disk full")
+
+    path = tmp_path / "report.html"
+    path.write_text(REPORT + "old", encoding="utf-8", newline=line_end)
+    storage.write_report(path, REPORT)
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match="disk full"):
+        storage.write_report(path, REPORT + "new")
+    assert path.read_text(encoding="utf-8") == REPORT
+
+
+def test_a_folder_or_a_read_only_file_is_not_replaced(path):
+    with pytest.raises(FileExistsError, match="is a folder"):
+        load(path).save(path.parent)
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        load(path).save(path)
+
+
+def test_a_tilde_means_the_home_folder(path, monkeypatch):
+    for variable in ["HOME", "USERPROFILE"]:
+        monkeypatch.setenv(variable, str(path.parent))
+    load(f"~/{path.name}").save("~/copy.nnlib")
+    assert sorted(os.listdir(path.parent)) == ["copy.nnlib", path.name]
