@@ -3,21 +3,26 @@
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nnlib.exercises.judging import Verdict, judge
 from nnlib.exercises.kinds import Choice, Code, Number
-from nnlib.exercises.question import Question
+
+if TYPE_CHECKING:
+    from nnlib.exercises.question import QuestionLab
 
 __all__ = ["Verdict", "ask", "check"]
 
 
-def ask(number: str) -> Question:
+def ask(number: str) -> "QuestionLab":
     """Show the choice or number question with this number, such as ``"3.1"``."""
+    # Imported here, so that `check` needs NumPy alone and can run on the web page.
+    from nnlib.exercises.question import QuestionLab
+
     exercise = find(number)
     if isinstance(exercise, Code):
         raise ValueError(f'Exercise {number} asks for code. Run check("{number}", your_function).')
-    return Question(number, exercise)
+    return QuestionLab(number, exercise)
 
 
 def check(number: str, function: Callable[..., Any]) -> Verdict:

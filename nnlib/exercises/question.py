@@ -7,7 +7,7 @@ from nnlib.labs.base import Lab
 from nnlib.labs.controls import shared
 
 
-class Question(Lab):
+class QuestionLab(Lab):
     """A question that explains each wrong answer. ``answer`` holds the reader's latest."""
 
     module = "question"
