@@ -1,6 +1,6 @@
 """One colour for each thing, in every figure of the book.
 
-The labs use the same colours through ``labs/js/kit.css``. They stay apart for
+The labs use the same colours through ``labs/kit/kit.css``. They stay apart for
 colour-blind readers, and classes differ in marker as well as in colour.
 """
 

@@ -7,17 +7,28 @@ joins them up again on arrival.
 
 import json
 import re
-from importlib.resources import files
+from pathlib import Path
 
-FOLDER = files("nnlib.labs") / "js"
+FOLDER = Path(__file__).parent
+IMPORT = re.compile(r'from "(?:\.|\.\./(\w+))/(\w+)\.js"')
+
+
+def locate(module: str) -> str:
+    """A module's name with its folder: "one_hinge" is "ch03/one_hinge"."""
+    if "/" in module:
+        return module
+    found = [f"{path.parent.name}/{module}" for path in sorted(FOLDER.glob(f"*/{module}.js"))]
+    if len(found) != 1:
+        raise ValueError(f"One folder of {FOLDER} must hold {module}.js, and {len(found)} do.")
+    return found[0]
 
 
 def sources(*modules: str) -> dict[str, str]:
     """The text of these modules and of all they import, each after what it needs."""
     found: dict[str, str] = {}
-    for module in modules:
-        text = _read(f"{module}.js")
-        found |= sources(*re.findall(r'from "\./([\w/]+)\.js"', text))
+    for module in map(locate, modules):
+        text, here = _read(f"{module}.js"), module.split("/")[0]
+        found |= sources(*(f"{folder or here}/{name}" for folder, name in IMPORT.findall(text)))
         found[module] = text
     return found
 
@@ -30,7 +41,7 @@ def stylesheet(*modules: str) -> str:
 
 def widget_module(module: str) -> str:
     """One self-contained module, for anywidget."""
-    return f"{_linked(module)}\nexport default (await import(urls[{json.dumps(module)}])).default;"
+    return f'{_linked(module)}\nexport default (await import(urls["{locate(module)}"])).default;'
 
 
 def scripts(html: str) -> str:
@@ -38,14 +49,15 @@ def scripts(html: str) -> str:
     modules = sorted(set(re.findall(r'class="nn-mount" data-module="(\w+)"', html)))
     if not modules:
         return ""
-    start = f"{_linked('mount', *modules)}\n(await import(urls.mount)).mountAll(urls);"
+    urls = ", ".join(f'{module}: urls["{locate(module)}"]' for module in modules)
+    start = f'{_linked("mount", *modules)}\n(await import(urls["kit/mount"])).mountAll({{{urls}}});'
     return f'<style>{stylesheet(*modules)}</style>\n<script type="module">{start}</script>'
 
 
 def _linked(*modules: str) -> str:
     # An escaped "<" cannot end the script element that holds it.
     texts = json.dumps(sources(*modules)).replace("<", "\\u003c")
-    return f"{_read('link.js')}\nconst urls = link({texts});"
+    return f"{_read('kit/link.js')}\nconst urls = link({texts});"
 
 
 def _read(name: str) -> str:

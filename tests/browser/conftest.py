@@ -106,7 +106,8 @@ def open_lab(open_page, tmp_path):
 def run_js(browser, tmp_path_factory):
     """``run_js("network", "(module, arg) => ...", arg)`` calls the function and gives its result.
 
-    The module is one in nnlib/labs/js. NumPy arrays in ``arg`` arrive as lists.
+    The module is one under nnlib/labs, such as "playground/paste". The folder may be left out
+    where no other has the name. NumPy arrays in ``arg`` arrive as lists.
     """
     path = tmp_path_factory.mktemp("js") / "empty.html"
     path.write_text("<!DOCTYPE html><title>Empty</title>", encoding="utf-8")
@@ -121,9 +122,9 @@ def run_js(browser, tmp_path_factory):
               return ({function_source})(await import(link(sources)[name]), arg);
             }}""",
             [
-                lab_page.sources("link")["link"],
+                lab_page.sources("link")["kit/link"],
                 lab_page.sources(module),
-                module,
+                lab_page.locate(module),
                 json.loads(json.dumps(arg, default=lambda array: array.tolist())),
             ],
         )

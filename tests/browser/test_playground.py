@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from book.site import chromium
 from nnlib import datasets, labs
-from nnlib.labs.playground_data import INPUTS, from_frame
+from nnlib.labs.playground.data import INPUTS, from_frame
 
 PAGE = Path(__file__).parents[2] / "book/playground.md"
 MODEL = "document.querySelector('.nn-mount').model"
@@ -203,7 +203,7 @@ def test_weights_from_python_replace_those_on_screen(open_lab):
 
 def test_training_stops_when_its_time_is_up_and_carries_on_where_it_was(run_js):
     calls, sliced, whole = run_js(
-        "playground_trainer",
+        "playground/trainer",
         """(m, { content, start }) => {
           const [sliced, whole] = [new m.Trainer(content), new m.Trainer(content)];
           [sliced, whole].forEach((trainer) => trainer.follow(start));
@@ -262,7 +262,7 @@ def test_no_bad_value_gets_in_through_the_address(run_js):
     queries = [*bad.split(), "hidden=1,1,1,1,1,1,1", "hidden=4,", "constructor=1", "weights=1"]
     spec = labs.Playground().spec
     read = "(m, [queries, spec]) => queries.map((query) => m.readAddress(query, spec))"
-    for found in run_js("playground_address", read, [queries, spec]):
+    for found in run_js("playground/address", read, [queries, spec]):
         assert len(found["problems"]) == 1
         assert found["values"].items() <= spec["start"].items()
 
@@ -326,10 +326,10 @@ def experiment(run_js):
 
     def run(number, epochs, **changes):
         read = "(m, [link, spec]) => m.readAddress(link, spec)"
-        found = run_js("playground_address", read, [links[number - 1], spec])
+        found = run_js("playground/address", read, [links[number - 1], spec])
         assert found["problems"] == []
         runs = run_js(
-            "playground_trainer",
+            "playground/trainer",
             """(m, [content, values, epochs]) => [0, 1, 2].map((seed) => {
               const trainer = new m.Trainer(content);
               trainer.follow({ ...values, seed });

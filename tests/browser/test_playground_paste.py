@@ -19,7 +19,7 @@ def decimal_comma(number):
 @pytest.fixture
 def paste(run_js):
     return lambda text, mark="": run_js(
-        "playground_paste",
+        "playground/paste",
         """(m, [text, mark]) => {
           const most = { rows: 2000, classes: 3 };
           try {

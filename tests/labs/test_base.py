@@ -44,7 +44,7 @@ def test_arrays_travel_as_lists_and_text_stays_text():
 def test_a_page_gets_only_the_modules_that_it_uses():
     assert page.scripts("<p>No labs.</p>") == ""
     script = page.scripts(labs.OneHinge()._repr_mimebundle_()[0]["text/html"])
-    assert '"hinges":' in script and '"three_units":' not in script
+    assert '"kit/hinges":' in script and "three_units" not in script
 
 
 def test_labs_and_still_figures_share_their_colours():

@@ -1,0 +1,47 @@
+import { drawLimits, VIEWS } from "./activation_views.js";
+import { format } from "../kit/dom.js";
+import { lab } from "../kit/kit.js";
+import { ACTIVATIONS } from "../kit/network.js";
+
+function verdict(slope) {
+  if (slope === 0) return "The curve is level, so none of a nudge gets through.";
+  if (slope < 0.01) return "The curve is almost level, so next to none of a nudge gets through.";
+  if (slope === 1) return "All of a small nudge gets through.";
+  return `About ${format(100 * slope, 0)}% of a small nudge gets through.`;
+}
+
+export default lab((ui) => {
+  const axes = { x: [-10, 10], xLabel: "weighted sum z" };
+  const heights = ui.plot({
+    ...axes,
+    title: "The activation",
+    yLabel: "output a",
+    alt: "The activation, with a short straight line that touches it at the chosen z.",
+  });
+  const slopes = ui.plot({
+    ...axes,
+    y: [-0.1, 1.1],
+    title: "Its slope",
+    yLabel: "slope",
+    alt: "The slope of the activation at every z, with a dot at the chosen z.",
+  });
+  const showOutput = ui.readout("output a", "unit-0");
+  const showSlope = ui.readout("slope", "gradient");
+  ui.controls(["z", "activation"]);
+
+  return ({ z, activation }) => {
+    const [f, slopeAt] = ACTIVATIONS[activation];
+    const [a, slope] = [f(z), slopeAt(z)];
+    heights.axes.y = VIEWS[activation].heights;
+    drawLimits(heights, activation);
+    heights.curve(f, { colour: "unit-0", width: 3 });
+    heights.line([z - 2.5, z + 2.5], [a - 2.5 * slope, a + 2.5 * slope], { colour: "gradient" });
+    heights.dots([z], [a], { colour: "unit-0", radius: 5 });
+    slopes.curve(slopeAt, { colour: "gradient", width: 2.5 });
+    slopes.line([z, z], [0, slope], { colour: "gradient", width: 1 });
+    slopes.dots([z], [slope], { colour: "gradient", radius: 5 });
+    showOutput(format(a, 4));
+    showSlope(format(slope, 4));
+    ui.say(`At z = ${format(z, 1)} the slope is ${format(slope, 4)}. ${verdict(slope)}`);
+  };
+});
