@@ -1,7 +1,6 @@
 """Activation functions, each beside its slope.
 
-Every function works entry by entry on an array of any shape, except `softmax`, which works on
-whole rows. A slope takes ``z``, the activation's *input*, never its output.
+All but `softmax` work entry by entry. A slope takes the activation's *input*, never its output.
 """
 
 import numpy as np
@@ -34,31 +33,31 @@ def sigmoid(x: ArrayLike) -> np.ndarray:
 
 def sigmoid_slope(z: ArrayLike) -> np.ndarray:
     """Return the slope of `sigmoid` at ``z``: ``sigmoid(z) * (1 - sigmoid(z))``."""
-    height = sigmoid(z)
-    return height * (1 - height)
+    a = sigmoid(z)
+    return a * (1 - a)
 
 
 def relu(x: ArrayLike) -> np.ndarray:
     """Keep positive entries and replace the others by 0."""
-    x = as_floats(x)
-    return np.maximum(x, np.zeros(x.shape, x.dtype))  # quicker against an array than a single 0
+    return np.maximum(as_floats(x), 0)
 
 
 def relu_slope(z: ArrayLike) -> np.ndarray:
     """Return the slope of `relu` at ``z``: 1 where ``z > 0``, otherwise 0."""
     z = as_floats(z)
-    return (z > 0).astype(z.dtype)
+    return np.where(z > 0, 1.0, 0.0).astype(z.dtype)
 
 
 def leaky_relu(x: ArrayLike, alpha: float = 0.1) -> np.ndarray:
     """Keep positive entries and multiply the others by ``alpha``."""
-    return as_floats(x) * leaky_relu_slope(x, alpha)
+    z = as_floats(x)
+    return np.where(z > 0, z, alpha * z)
 
 
 def leaky_relu_slope(z: ArrayLike, alpha: float = 0.1) -> np.ndarray:
     """Return the slope of `leaky_relu` at ``z``: 1 where ``z > 0``, otherwise ``alpha``."""
-    on = relu_slope(z)
-    return on + alpha * (1 - on)
+    z = as_floats(z)
+    return np.where(z > 0, 1.0, alpha).astype(z.dtype)
 
 
 def tanh(x: ArrayLike) -> np.ndarray:
@@ -68,23 +67,15 @@ def tanh(x: ArrayLike) -> np.ndarray:
 
 def tanh_slope(z: ArrayLike) -> np.ndarray:
     """Return the slope of `tanh` at ``z``: ``1 - tanh(z) ** 2``."""
-    return 1 - tanh(z) ** 2
+    a = tanh(z)
+    return 1 - a**2
 
 
 def softmax(x: ArrayLike) -> np.ndarray:
-    """Turn each row of scores into probabilities that add up to 1.
-
-    Parameters
-    ----------
-    x : array of shape (rows, classes) or (classes,)
-
-    Returns
-    -------
-    array of the same shape
-    """
-    x = as_floats(x)
-    # Taking each row's largest score away changes no probability, and exp cannot overflow.
-    powers = np.exp(x - x.max(axis=-1, keepdims=True))
+    """Turn each row of logits, (rows, classes) or (classes,), into probabilities that add to 1."""
+    logits = as_floats(x)
+    # Taking each row's largest logit away changes no probability, and exp cannot overflow.
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
 

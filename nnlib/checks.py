@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-# Training holds about eight copies of the parameters, and four of a batch's outputs. At 8 bytes
-# a number, either limit comes to some 3 GB.
-MAX_PARAMETERS = 50_000_000
-MAX_BATCH_OUTPUTS = 100_000_000
+from nnlib.activations import as_floats
+
+MAX_PARAMETERS = 50_000_000  # training holds about eight copies of them, which makes some 3 GB
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
@@ -31,24 +30,20 @@ def check_amount(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a finite number that is not negative, not {value!r}.")
 
 
-def check_size(parameters: int, batch_outputs: int = 0) -> None:
-    """Refuse a network, or a batch, that would not fit in a laptop's memory."""
+def check_size(parameters: int) -> None:
+    """Refuse a network that would not fit in a laptop's memory."""
     if parameters > MAX_PARAMETERS:
         raise ValueError(
             f"These layers have {parameters:,} weights and biases, and the limit is "
             f"{MAX_PARAMETERS:,}. Use fewer or narrower layers."
         )
-    if batch_outputs > MAX_BATCH_OUTPUTS:
-        raise ValueError(
-            f"One batch would hold {batch_outputs:,} unit outputs, and the limit is "
-            f"{MAX_BATCH_OUTPUTS:,}. Use a smaller batch_size."
-        )
 
 
-def finite_array(name: str, values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
+def finite_array(name: str, values: Any, dtype: DTypeLike, keep_whole: bool = False) -> np.ndarray:
     """Return ``values`` as an array of numbers, with at least one row and no NaN or infinity."""
     try:
-        array = np.asarray(values, dtype=dtype)
+        is_whole = keep_whole and np.asarray(values).dtype.kind in "iu"
+        array = np.asarray(values, dtype=None if is_whole else dtype)
     except ValueError as error:
         raise ValueError(f"{name} must hold numbers only, in rows of one length: {error}") from None
     if array.ndim == 0 or array.size == 0:
@@ -57,3 +52,69 @@ def finite_array(name: str, values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
         place = np.argwhere(~np.isfinite(array))[0].tolist()
         raise ValueError(f"{name}{place} is {array[tuple(place)]}. Fill it in, or drop its row.")
     return array
+
+
+def same_shape(actual: ArrayLike, predicted: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Stop NumPy from broadcasting a (rows,) against a (rows, 1) into (rows, rows)."""
+    y_hat = as_floats(predicted)
+    y = np.asarray(actual, y_hat.dtype)
+    if y_hat.size == 0:
+        raise ValueError("There are no rows, so there is no mean loss. Give at least one row.")
+    if y_hat.shape not in (y.shape, (*y.shape, 1)) and y.shape != (*y_hat.shape, 1):
+        raise ValueError(
+            f"The actual values have shape {y.shape} but the predictions have shape "
+            f"{y_hat.shape}. Give one actual value for each prediction."
+        )
+    return y.reshape(y_hat.shape), y_hat
+
+
+def yes_or_no(actual: ArrayLike, logits: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Do `same_shape`, and refuse labels outside 0 to 1."""
+    y, logits = same_shape(actual, logits)
+    if y.min() < 0 or y.max() > 1:
+        raise ValueError("binary_crossentropy needs 0 for no and 1 for yes. Recode the labels.")
+    return y, logits
+
+
+def class_numbers(actual: ArrayLike, logits: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Return one whole number for each row of logits, or say why these are not class numbers."""
+    y, logits = np.asarray(actual), as_floats(logits)
+    if logits.ndim < 2 or logits.size == 0 or y.size != logits[..., 0].size:
+        raise ValueError(
+            "crossentropy needs one class number for each row of logits, shaped (rows,) and "
+            f"(rows, classes), not {y.shape} and {logits.shape}."
+        )
+    if not set(y.ravel().tolist()) <= set(range(classes := logits.shape[-1])):
+        raise ValueError(
+            f"With {classes} logits a row, crossentropy needs class numbers from 0 to "
+            f"{classes - 1}. Recode the labels, or give the last layer one unit a class."
+        )
+    return y.astype(int).reshape(logits.shape[:-1]), logits
+
+
+def check_rows(layer: Any, X: ArrayLike) -> None:
+    """Refuse an X, or weights set by hand, that do not fit a `Dense`."""
+    shape = layer.inputs, layer.units
+    if np.shape(layer.weights) != shape or np.shape(layer.bias) not in [(1, shape[1]), shape[1:]]:
+        raise ValueError(f"{layer} needs weights of shape {shape} and a bias of {1, layer.units}.")
+    if np.ndim(X) < 2 or np.shape(X)[-1] != layer.inputs:
+        raise ValueError(
+            f"{layer} needs (rows, {layer.inputs}), but got shape {np.shape(X)}. Put each sample "
+            "in a row, and give the layer one input for each number in a row."
+        )
+
+
+def check_layers(layers: list[Any], dtype: np.dtype) -> None:
+    """Refuse what is not a layer, and make every parameter an array that a step can change."""
+    count = 0
+    for layer in layers:
+        if isinstance(layer, type) or not hasattr(layer, "forward"):
+            raise ValueError(f"Give a layer, such as Dense(2, 3), not {layer!r}.")
+        for name, gradient in [("weights", "weight_gradient"), ("bias", "bias_gradient")]:
+            if hasattr(layer, name):
+                array = as_floats(getattr(layer, name))  # no copy: the array you hold is updated
+                array = array.astype(dtype) if array.itemsize > dtype.itemsize else array
+                setattr(layer, name, array)
+                setattr(layer, gradient, getattr(layer, gradient, None))
+                count += array.size
+    check_size(count)

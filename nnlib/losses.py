@@ -2,115 +2,66 @@
 
 A loss is a mean over the batch, so its gradient holds the one division by the batch's size.
 The classification losses take *logits*: the last layer's output before sigmoid or softmax.
+Every gradient has the shape of the loss's second argument.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnlib.activations import as_floats, identity, sigmoid, softmax
+from nnlib.activations import identity, sigmoid, softmax
+from nnlib.checks import class_numbers, same_shape, yes_or_no
 
 
 def mse(actual: ArrayLike, predicted: ArrayLike) -> float:
-    """Return the mean squared error.
-
-    Parameters
-    ----------
-    actual, predicted : arrays of shape (rows,) or (rows, targets)
-        A (rows,) and a (rows, 1) are matched row by row. Other differences are an error.
-    """
-    actual, predicted = _same_shape(actual, predicted)
-    return float(np.mean((predicted - actual) ** 2))
+    """Return the mean squared error of two arrays of shape (rows,) or (rows, targets)."""
+    y, y_hat = same_shape(actual, predicted)
+    return float(np.mean((y_hat - y) ** 2))
 
 
 def mse_gradient(actual: ArrayLike, predicted: ArrayLike) -> np.ndarray:
-    """Return the gradient of `mse` with respect to ``predicted``, in the shape of ``predicted``."""
-    actual, predicted = _same_shape(actual, predicted)
-    return (predicted - actual) * (2 / predicted.size)
+    """Return the gradient of `mse` with respect to ``predicted``."""
+    y, y_hat = same_shape(actual, predicted)
+    return 2 * (y_hat - y) / y.size
 
 
 def binary_crossentropy(actual: ArrayLike, logits: ArrayLike) -> float:
     """Return the mean of ``-log(probability given to the right answer)``, for yes or no.
 
-    Parameters
-    ----------
-    actual : array of shape (rows,) or (rows, outputs)
-        1 for yes and 0 for no.
-    logits : array of shape (rows,) or (rows, outputs)
-        ``sigmoid(logits)`` is the probability of yes.
+    Both arrays are (rows,) or (rows, outputs). ``actual`` is 1 for yes and 0 for no, and
+    ``sigmoid(logits)`` is the probability of yes.
     """
-    actual, logits = _yes_or_no(actual, logits)
+    y, logits = yes_or_no(actual, logits)
     # -y log(p) - (1 - y) log(1 - p), rearranged so that it never takes the log of 0.
-    return float(np.mean(np.logaddexp(0, logits) - actual * logits))
+    return float(np.mean(np.logaddexp(0, logits) - y * logits))
 
 
 def binary_crossentropy_gradient(actual: ArrayLike, logits: ArrayLike) -> np.ndarray:
-    """Return the gradient of `binary_crossentropy` with respect to ``logits``, in their shape."""
-    actual, logits = _yes_or_no(actual, logits)
-    return (sigmoid(logits) - actual) / logits.size
+    """Return the gradient of `binary_crossentropy` with respect to ``logits``."""
+    y, logits = yes_or_no(actual, logits)
+    return (sigmoid(logits) - y) / y.size
+
+
+def one_hot(y: np.ndarray, classes: int) -> np.ndarray:
+    """Turn class numbers, (rows,), into (rows, classes): 1 at the right class and 0 elsewhere."""
+    return np.eye(classes, dtype=np.int8)[y]  # whole numbers, so that float32 stays float32
 
 
 def crossentropy(actual: ArrayLike, logits: ArrayLike) -> float:
     """Return the mean of ``-log(probability given to the right class)``.
 
-    Parameters
-    ----------
-    actual : array of shape (rows,)
-        Class numbers, counted from 0.
-    logits : array of shape (rows, classes)
-        ``softmax(logits)`` is the probability of each class.
+    ``actual`` holds class numbers, counted from 0, in shape (rows,). ``logits`` is
+    (rows, classes), and ``softmax(logits)`` is the probability of each class.
     """
-    is_right, logits = _one_hot(actual, logits)
-    # The log of the softmax, written out so that it never takes the log of 0.
-    shifted = logits - logits.max(axis=1, keepdims=True)
-    log_totals = np.log(np.exp(shifted).sum(axis=1))
-    return float(np.mean(log_totals - shifted[is_right]))
+    y, logits = class_numbers(actual, logits)
+    logits = logits - logits.max(axis=-1, keepdims=True)
+    right = (logits * one_hot(y, logits.shape[-1])).sum(axis=-1)
+    return float(np.mean(np.log(np.exp(logits).sum(axis=-1)) - right))
 
 
 def crossentropy_gradient(actual: ArrayLike, logits: ArrayLike) -> np.ndarray:
-    """Return the gradient of `crossentropy` with respect to ``logits``: (rows, classes)."""
-    is_right, logits = _one_hot(actual, logits)
-    return (softmax(logits) - is_right) / len(logits)
-
-
-def _same_shape(actual: ArrayLike, predicted: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Stop NumPy from broadcasting a (rows,) against a (rows, 1) into (rows, rows)."""
-    actual, predicted = as_floats(actual), as_floats(predicted)
-    if predicted.size == 0:
-        raise ValueError("There are no rows, so there is no mean loss. Give at least one row.")
-    if actual.shape == predicted.shape:
-        return actual, predicted
-    if actual.shape + (1,) == predicted.shape or actual.shape == predicted.shape + (1,):
-        return actual.reshape(predicted.shape), predicted
-    raise ValueError(
-        f"The actual values have shape {actual.shape} but the predictions have shape "
-        f"{predicted.shape}. Give one actual value for each prediction."
-    )
-
-
-def _yes_or_no(actual: ArrayLike, logits: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    actual, logits = _same_shape(actual, logits)
-    if actual.min() < 0 or actual.max() > 1:
-        raise ValueError("binary_crossentropy needs 0 for no and 1 for yes. Recode the labels.")
-    return actual, logits
-
-
-def _one_hot(actual: ArrayLike, logits: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Turn class numbers into an array shaped like the logits, True at each row's right class."""
-    actual, logits = np.asarray(actual), as_floats(logits)
-    if logits.ndim != 2 or actual.size != len(logits) or logits.size == 0:
-        raise ValueError(
-            "crossentropy needs one class number for each row of logits, shaped (rows,) and "
-            f"(rows, classes), not {actual.shape} and {logits.shape}."
-        )
-    # Order "F" stores an array column by column. NumPy then gets through short rows much sooner.
-    logits = np.asarray(logits, order="F")
-    is_right = (np.arange(logits.shape[1])[:, None] == actual.ravel()).T  # .T gives that order
-    if np.count_nonzero(is_right) != len(logits):
-        raise ValueError(
-            f"With {logits.shape[1]} logits a row, crossentropy needs class numbers from 0 to "
-            f"{logits.shape[1] - 1}. Recode the labels, or give the last layer one unit a class."
-        )
-    return is_right, logits
+    """Return the gradient of `crossentropy` with respect to ``logits``."""
+    y, logits = class_numbers(actual, logits)
+    return (softmax(logits) - one_hot(y, logits.shape[-1])) / y.size
 
 
 # For each name: the loss, its gradient, and what turns the last layer's output into a prediction.

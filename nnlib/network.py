@@ -1,29 +1,70 @@
-"""The engine: layers, a loss, an optimizer and the loop that trains them."""
+"""Chapter 10's engine: a stack of layers, a loss, an optimizer and the loop that trains them."""
+
+import copy
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from nnlib.checks import check_amount, check_choice, check_count, check_size, finite_array
+from nnlib import checks
 from nnlib.layers import Dense
 from nnlib.losses import LOSSES
-from nnlib.memory import aligned_zeros
-from nnlib.optimizers import OPTIMIZERS, Optimizer
-
-OUTPUTS_AT_ONCE = 250_000  # predict takes as many rows at a time as keeps a layer's output to this
+from nnlib.optimizers import OPTIMIZERS
 
 
-class Network:
-    """A stack of `Dense` layers. It does what it is told: no scaling, splitting or stopping.
+class Stack:
+    """Layers, one after the other. `Network` describes the arguments."""
 
-    Parameters
-    ----------
-    random_state : int, numpy.random.Generator or None
-        Seeds the start weights, drawn in `add_layer`, and each epoch's order of the rows.
-    dtype : numpy.float64 or numpy.float32
-        The kind of number that the network trains in.
+    def __init__(self, random_state: Any = None, dtype: DTypeLike = np.float64) -> None:
+        self.rng = np.random.default_rng(random_state)
+        self.layers: list[Any] = []
+        self.dtype = np.dtype(dtype)
+        checks.check_choice("dtype", self.dtype.name, ["float64", "float32"])
 
-    Examples
-    --------
+    def add_layer(self, layer: Any, draw: bool = True) -> None:
+        """Put a layer on the end. If its weights are all 0 and ``draw`` is true, draw them."""
+        last = self.layers[-1] if self.layers else None
+        if type(layer) is Dense and type(last) is Dense and layer.inputs != last.units:
+            raise ValueError(f"{layer} cannot follow {last}. Give it {last.units} inputs.")
+        checks.check_layers([*self.layers, layer], self.dtype)
+        if draw and hasattr(layer, "weights") and not layer.weights.any():
+            inputs = layer.weights[..., 0].size  # how many weights lead into one unit
+            # A ReLU silences half of what it is given, so its weights get twice the variance.
+            gain = 2 if getattr(layer, "activation", None) in ("relu", "leaky_relu") else 1
+            layer.weights[:] = self.rng.normal(0, np.sqrt(gain / inputs), layer.weights.shape)
+        self.layers.append(layer)
+
+    def forward(self, X: np.ndarray) -> np.ndarray:
+        """Pass (rows, inputs) through every layer. Under a classification loss, gives logits."""
+        for layer in self.layers:
+            X = layer.forward(X)
+        return X
+
+    def backward(self, gradient: np.ndarray) -> None:
+        """Pass the loss's gradient, (rows, outputs), back through every layer."""
+        for layer in reversed(self.layers):
+            gradient = layer.backward(gradient)
+
+    def pairs(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """List each array of parameters beside its gradient: all weights, then all biases."""
+        weights = [(layer.weights, layer.weight_gradient) for layer in self.having("weights")]
+        return weights + [(layer.bias, layer.bias_gradient) for layer in self.having("bias")]
+
+    def having(self, name: str) -> list[Any]:
+        """List the layers that have "weights", or a "bias". Some kinds have neither."""
+        return [layer for layer in self.layers if hasattr(layer, name)]
+
+
+class Network(Stack):
+    """A stack of layers that trains. It does what it is told: no scaling, splitting or stopping.
+
+    A layer is any object with ``forward(X)`` and ``backward(dA)``, like `Dense`. If it learns, it
+    has ``weights``, a ``bias`` or both, and ``backward`` stores ``weight_gradient`` and
+    ``bias_gradient``. Its arrays may have any shape, with the rows first and the units last.
+
+    ``random_state``, a number or a Generator, seeds the start weights and each epoch's order of
+    the rows. ``dtype``, float64 or float32, is the kind of number that the network trains in.
+
     >>> net = Network(random_state=0)
     >>> net.add_layer(Dense(2, 8, activation="tanh"))
     >>> net.add_layer(Dense(8, 1))
@@ -34,68 +75,27 @@ class Network:
     array([0., 1., 1., 0.])
     """
 
-    def __init__(
-        self, random_state: int | np.random.Generator | None = None, dtype: DTypeLike = np.float64
-    ) -> None:
-        self.rng = np.random.default_rng(random_state)
-        self.dtype = np.dtype(dtype)
-        check_choice("dtype", self.dtype.name, ["float64", "float32"])
-        self.layers: list[Dense] = []
-        self.loss: str | None = None
+    loss: str | None = None  # the name that compile was given
 
-    def add_layer(self, layer: Dense, draw: bool = True) -> None:
-        """Put a layer on the end. If its weights are all 0 and ``draw`` is true, draw them."""
-        if self.layers and layer.inputs != self.layers[-1].units:
-            raise ValueError(
-                f"{layer} cannot follow {self.layers[-1]}. "
-                f"Give it {self.layers[-1].units} inputs, one for each unit before it."
-            )
-        check_size(layer.size + sum(earlier.size for earlier in self.layers))
-        if draw and not np.any(layer.weights):
-            layer.draw_weights(self.rng)
-        self.layers.append(layer)
-        self.loss = None  # an optimizer chosen earlier knows nothing of this layer
-
-    def compile(self, loss: str = "mse", optimizer: str | Optimizer = "sgd") -> None:
+    def compile(self, loss: str = "mse", optimizer: Any = "sgd") -> None:
         """Choose what to make small, and how. Call it after the last `add_layer`.
 
-        Parameters
-        ----------
-        loss : {"mse", "binary_crossentropy", "crossentropy"}
-        optimizer : {"sgd", "momentum", "rmsprop", "adam"}, or one such as ``Momentum(0.5)``
+        The loss is "mse", "binary_crossentropy" or "crossentropy". The optimizer is "sgd",
+        "momentum", "rmsprop", "adam", a class of your own, or one such as ``Momentum(0.5)``.
         """
-        check_choice("loss", loss, LOSSES)
+        checks.check_choice("loss", loss, LOSSES)
         if not self.layers:
             raise ValueError("The network has no layers. Call add_layer before compile.")
-        if loss != "mse" and self.layers[-1].activation != "identity":
-            raise ValueError(
-                f"{loss} takes logits and applies the sigmoid or softmax itself. "
-                "Leave out the last layer's activation."
-            )
-        if isinstance(optimizer, str):
-            check_choice("optimizer", optimizer, OPTIMIZERS)
-            optimizer = OPTIMIZERS[optimizer]()
-        self.loss, self.optimizer = loss, optimizer
-        self._mean_loss, self._loss_gradient, self._to_prediction = LOSSES[loss]
-
-    def forward(self, X: np.ndarray) -> np.ndarray:
-        """Pass (rows, inputs) through every layer. Under a classification loss, gives logits."""
-        for layer in self.layers:
-            X = layer.forward(X)
-        return X
-
-    def backward(self, gradient: np.ndarray) -> None:
-        """Pass the loss's gradient, (rows, outputs), back through every layer."""
-        for layer in self.layers[:0:-1]:
-            gradient = layer.backward(gradient)
-        self.layers[0].fill_gradients(gradient)  # nothing comes before it, so pass nothing on
-
-    def gradients(self, X: ArrayLike, y: ArrayLike) -> float:
-        """Fill in every layer's gradients for these rows, and return their loss."""
-        X, y = self._checked_pair(X, y)
-        outputs = self.forward(X)
-        self.backward(self._loss_gradient(y, outputs))
-        return self._mean_loss(y, outputs)
+        activation = getattr(self.layers[-1], "activation", "identity")
+        if "crossentropy" in loss and activation != "identity":
+            raise ValueError(f"{loss} takes logits. Leave out the last layer's {activation}.")
+        if not hasattr(optimizer, "step"):
+            checks.check_choice("optimizer", optimizer, OPTIMIZERS)
+            optimizer = OPTIMIZERS[optimizer]
+        make = optimizer if isinstance(optimizer, type) else lambda: copy.deepcopy(optimizer)
+        self.loss = loss
+        self.mean_loss, self.loss_gradient, self.to_prediction = LOSSES[loss]
+        self.optimizers = [make() for _ in self.pairs()]
 
     def train(
         self,
@@ -110,32 +110,17 @@ class Network:
     ) -> dict[str, list[float]]:
         """Train from the present weights. A second call carries on where the first stopped.
 
-        Parameters
-        ----------
-        X : array of shape (rows, inputs)
-        y : array of shape (rows,) or (rows, outputs)
-            Under "crossentropy", class numbers counted from 0.
-        epochs : int
-            How many times every row is used.
-        batch_size : int
-            Rows for each step. An epoch's last batch may be shorter.
-        learning_rate : float
-        validation : (X, y), optional
-            Rows to test on after each epoch.
-        l1, l2 : float
-            Add ``l1 * sum(abs(W)) + l2 * sum(W ** 2)`` to the loss. Biases are not penalised.
+        X is (rows, inputs). y is (rows,) or (rows, outputs), or class numbers for "crossentropy".
+        ``validation`` is another pair (X, y), which is tested after each epoch. The penalty
+        ``l1 * sum(abs(W)) + l2 * sum(W ** 2)`` is added to the loss, and leaves the biases alone.
 
-        Returns
-        -------
-        dict
-            "loss" and "validation_loss": one number an epoch, without the penalty. The second
-            list is empty if there are no validation rows.
+        Returns the lists "loss" and "validation_loss": a number an epoch, without the penalty.
         """
         X, y = self._checked_pair(X, y)
-        check_count("epochs", epochs)
-        check_count("batch_size", batch_size)
+        checks.check_count("epochs", epochs)
+        checks.check_count("batch_size", batch_size)
         for name, amount in [("learning_rate", learning_rate), ("l1", l1), ("l2", l2)]:
-            check_amount(name, amount)
+            checks.check_amount(name, amount)
         if validation is not None:
             self.test(*validation)  # so that bad rows are refused before any weight moves
         history: dict[str, list[float]] = {"loss": [], "validation_loss": []}
@@ -147,100 +132,56 @@ class Network:
 
     @np.errstate(over="ignore", invalid="ignore")  # overflow is reported once, at the end
     def train_epoch(
-        self,
-        X: np.ndarray,
-        y: np.ndarray,
-        batch_size: int,
-        learning_rate: float,
-        l1: float = 0,
-        l2: float = 0,
+        self, X: Any, y: Any, batch_size: int, learning_rate: float, l1: float = 0, l2: float = 0
     ) -> float:
         """Use each row once, and return their mean loss. `train` checks the arguments for it."""
-        check_size(0, min(batch_size, len(X)) * sum(layer.units for layer in self.layers))
-        parameters, gradient = self._gather()
-        count = sum(layer.weights.size for layer in self.layers)
-        weights, weight_gradient = parameters[:count], gradient[:count]
-        order = self.rng.permutation(len(X))
-        y = y[order]
-        outputs = np.empty((len(X), self.layers[-1].units), self.dtype)
+        order, total = self.rng.permutation(len(X)), 0.0
         for start in range(0, len(X), batch_size):
-            batch = slice(start, start + batch_size)
-            outputs[batch] = output = self.forward(X.take(order[batch], axis=0))
-            self.backward(self._loss_gradient(y[batch], output))
-            if l1:
-                weight_gradient += l1 * np.sign(weights)
-            if l2:
-                weight_gradient += 2 * l2 * weights
-            self.optimizer.step(parameters, gradient, learning_rate)
-        # One mean over all the outputs is quicker than one a batch, and counts each row equally.
-        loss = self._mean_loss(y, outputs)
-        if not (np.isfinite(loss) and np.isfinite(parameters).all()):
+            rows = order[start : start + batch_size]
+            output = self.forward(X[rows])
+            total += self.mean_loss(y[rows], output) * len(rows)
+            self.backward(self.loss_gradient(y[rows], output))
+            if any(gradient is None for _, gradient in self.pairs()):
+                raise ValueError("Each backward must store weight_gradient and bias_gradient.")
+            if l1 or l2:  # chapter 11
+                for layer in self.having("weights"):
+                    penalty = l1 * np.sign(layer.weights) + 2 * l2 * layer.weights
+                    layer.weight_gradient = layer.weight_gradient + penalty
+            for optimizer, pair in zip(self.optimizers, self.pairs(), strict=True):
+                optimizer.step(*pair, learning_rate)
+        if not (np.isfinite(total) and all(np.isfinite(pair[0]).all() for pair in self.pairs())):
             raise ValueError(
                 f"Training diverged: the loss overflowed with learning_rate={learning_rate:g}. "
                 "Start again with a learning rate ten times smaller, on scaled data."
             )
-        return loss
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Turn (rows, inputs) into (rows, outputs): probabilities under a classification loss."""
-        outputs = self._outputs(self._checked(X))
-        return self._to_prediction(outputs)
+        return total / len(X)
 
     def test(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the mean loss on these rows, shaped as for `train`. No weight changes."""
         X, y = self._checked_pair(X, y)
-        return self._mean_loss(y, self._outputs(X))
+        return self.mean_loss(y, self.forward(X))
 
-    def _outputs(self, X: np.ndarray) -> np.ndarray:
-        """Do `forward` a slice of rows at a time, so that no layer ever holds all of them."""
-        rows = max(1, OUTPUTS_AT_ONCE // max(layer.units for layer in self.layers))
-        slices = [self.forward(X[start : start + rows]) for start in range(0, len(X), rows)]
-        for layer in self.layers:
-            layer.forget()
-        return np.concatenate(slices)
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Turn (rows, inputs) into (rows, outputs): probabilities under a classification loss."""
+        X = self._checked(X)
+        return self.to_prediction(self.forward(X))
 
-    def _gather(self) -> tuple[np.ndarray, np.ndarray]:
-        """Move all weights, then all biases, into one vector, and their gradients into another.
-
-        Each layer's arrays become views: windows onto a stretch of the vector. One optimizer step
-        on the vector then moves every layer, in far fewer calls to NumPy than a step on each.
-        """
-        arrays = [layer.weights for layer in self.layers] + [layer.bias for layer in self.layers]
-        shape = (sum(layer.size for layer in self.layers),)
-        parameters, gradient = aligned_zeros(shape, self.dtype), aligned_zeros(shape, self.dtype)
-        np.concatenate(arrays, axis=None, out=parameters)
-        start = 0
-        for layer in self.layers:
-            stretch = slice(start, start := start + layer.inputs * layer.units)
-            layer.weights = parameters[stretch].reshape(layer.inputs, layer.units)
-            layer.weight_gradient = gradient[stretch].reshape(layer.inputs, layer.units)
-        for layer in self.layers:
-            stretch = slice(start, start := start + layer.units)
-            layer.bias, layer.bias_gradient = parameters[None, stretch], gradient[None, stretch]
-        return parameters, gradient
+    def gradients(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Store every layer's gradients for these rows, and return their loss."""
+        X, y = self._checked_pair(X, y)
+        output = self.forward(X)
+        self.backward(self.loss_gradient(y, output))
+        return self.mean_loss(y, output)
 
     def _checked(self, X: ArrayLike) -> np.ndarray:
-        """Check that the network is ready and that ``X`` fits it."""
-        if self.loss is None:
+        if not self.loss or len(self.optimizers) != len(self.pairs()):
             raise ValueError("Call compile(loss, optimizer) first, after the last add_layer.")
-        for layer in self.layers:  # you may have set these yourself
-            layer.weights = np.asarray(layer.weights, self.dtype)
-            layer.bias = np.asarray(layer.bias, self.dtype)
-            if layer.weights.shape != (layer.inputs, layer.units) or layer.bias.size != layer.units:
-                raise ValueError(
-                    f"{layer} needs weights of shape {layer.inputs, layer.units} and a bias of "
-                    f"shape {1, layer.units}, not {layer.weights.shape} and {layer.bias.shape}."
-                )
-        X = finite_array("X", X, self.dtype)
-        if X.ndim != 2 or X.shape[1] != self.layers[0].inputs:
-            raise ValueError(
-                f"X has shape {X.shape}, but the first layer needs (rows, {self.layers[0].inputs})."
-                " Put each sample in a row."
-            )
-        return X
+        checks.check_layers(self.layers, self.dtype)  # you may have set the weights yourself
+        # Another kind of first layer may look things up by number, so whole numbers stay whole.
+        return checks.finite_array("X", X, self.dtype, type(self.layers[0]) is not Dense)
 
     def _checked_pair(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        X, y = self._checked(X), finite_array("y", y, self.dtype)
+        X, y = self._checked(X), checks.finite_array("y", y, self.dtype, keep_whole=True)
         if len(X) != len(y):
             raise ValueError(f"X has {len(X)} rows but y has {len(y)}. Give one y for each row.")
         return X, y

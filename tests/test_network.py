@@ -1,7 +1,6 @@
 import copy
 import subprocess
 import sys
-import tracemalloc
 from itertools import pairwise
 
 import numpy as np
@@ -129,16 +128,6 @@ def test_classification_predicts_probabilities_in_the_networks_dtype():
     assert_allclose(net.predict(X5).sum(axis=1), 1, rtol=1e-6)
 
 
-def test_predict_never_holds_a_layers_output_for_all_rows():
-    net, X = build([1, 500, 1]), np.linspace(0, 1, 40_000)[:, None]
-    tracemalloc.start()
-    predictions = net.predict(X)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 40_000 * 500 * 8 / 10
-    assert_allclose(predictions[::999], net.forward(X[::999]))
-
-
 @pytest.mark.parametrize(
     ("mistake", "words"),
     [
@@ -165,10 +154,7 @@ def test_predict_never_holds_a_layers_output_for_all_rows():
         ),
         (lambda net: Dense(1, 0), "units"),
         (lambda net: Dense(10**6, 10**6), "limit is 50,000,000"),
-        (
-            lambda net: build([1, 10**5, 1]).train(np.ones((2000, 1)), np.ones(2000), 1, 2000),
-            "batch_size",
-        ),
+        (lambda net: net.add_layer(Dense), "Give a layer"),
     ],
 )
 def test_mistakes_are_named(five_row_net, mistake, words):

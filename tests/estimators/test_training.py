@@ -112,7 +112,7 @@ def test_explicit_arguments_are_obeyed(rows):
     model = Neural([None, 7, None], 20, 0.02, 25, 0.5, l2=0.01, activation="tanh", **QUIET)
     model.fit(*rows)
     assert len(model.history_["loss"]) == len(model.history_["validation_loss"]) == 20
-    assert model.network_.optimizer.gradients.steps == 20 * 4
+    assert model.network_.optimizers[0].steps == 20 * 4
     assert repr(model.network_.layers[0]) == "Dense(3, 7, activation='tanh')"
     assert model.settings_["l2"] == 0.01
 

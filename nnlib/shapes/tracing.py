@@ -1,4 +1,4 @@
-"""Run a line of code once, on copies, and note the shape of each array in it. For `shapes`."""
+"""Run a line of code once, on copies, and note the shape of each array in it."""
 
 import ast
 import contextlib

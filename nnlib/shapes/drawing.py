@@ -18,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nnlib import style
-from nnlib.tracing import Trace, trace_all
+from nnlib.shapes.tracing import Trace, trace_all
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*invalid escape sequence")  # in tensor-sensor's source
