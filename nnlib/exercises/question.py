@@ -30,9 +30,8 @@ class QuestionLab(Lab):
 
     def fallback(self) -> str:
         options = self.exercise.options if isinstance(self.exercise, Choice) else {}
-        listed = "".join(f" ({'abcdefgh'[i]}) {option}" for i, option in enumerate(options))
-        where = "It checks itself on the book's web page and in JupyterLab."
-        return f"{self.title}. {self.hint}{listed} [{where}]"
+        listed = [f"({'abcdefgh'[i]}) {option}" for i, option in enumerate(options)]
+        return "\n".join([f"{self.title}. {self.hint}", *listed, "Run this cell to answer."])
 
 
 def _answers(reasons: dict[Any, str], right: Any) -> list[dict[str, Any]]:

@@ -28,14 +28,17 @@ class Lab(anywidget.AnyWidget):
     spec = traitlets.Dict().tag(sync=True)
 
     def __init__(self, **values: Any) -> None:
-        names = [*self.trait_names(control=bool), *self.trait_names(shared=True)]
+        names = self._names()
         if unknown := sorted(set(values) - set(names)):
-            raise TypeError(f"This lab has no {unknown[0]!r}. It has: {', '.join(names)}.")
+            raise TypeError(self._lacks(unknown[0]))
         self._esm = page.widget_module(self.module)
-        self._css = page.stylesheet(self.module)
+        self._css = page.stylesheet("notebook", self.module)
         # Copies, so that two labs never share a list.
         defaults = {name: copy.deepcopy(self.trait_defaults(name)) for name in names}
         super().__init__(**{**defaults, **_plain(values)})
+
+    def open(self) -> None:
+        # The browser may draw as soon as it hears of a widget, so the first message holds it all.
         controls = self.traits(control=bool)
         self.spec = _plain(
             {
@@ -43,10 +46,11 @@ class Lab(anywidget.AnyWidget):
                 "title": self.title,
                 "hint": self.hint,
                 "controls": {name: trait.metadata["control"] for name, trait in controls.items()},
-                "start": {name: getattr(self, name) for name in names},
+                "start": {name: getattr(self, name) for name in self._names()},
                 "content": self.content(),
             }
         )
+        super().open()
 
     def content(self) -> dict[str, Any]:
         """The data and words that the figure needs. Arrays are sent as lists."""
@@ -58,13 +62,21 @@ class Lab(anywidget.AnyWidget):
             setattr(self, name, copy.deepcopy(start))
 
     def fallback(self) -> str:
-        """What a reader sees where JavaScript does not run, as on GitHub."""
-        return f"The lab “{self.title}” runs on the book's web page and in JupyterLab."
+        """What a reader sees in a notebook that she has not run."""
+        return f"Run this cell to see the lab “{self.title}”."
+
+    def _names(self) -> list[str]:
+        return [*self.trait_names(control=bool), *self.trait_names(shared=True)]
+
+    def _lacks(self, name: str) -> str:
+        return f"This lab has no {name!r}. It has: {', '.join(self._names())}."
 
     def __setattr__(self, name: str, value: Any) -> None:
         trait = getattr(type(self), name, None)
         if isinstance(trait, traitlets.TraitType):
             value = _checked(trait, value)
+        elif not (name.startswith("_") or hasattr(self, name)) and self.comm is not None:
+            raise AttributeError(self._lacks(name))
         super().__setattr__(name, value)
 
     def __repr__(self) -> str:
@@ -75,9 +87,10 @@ class Lab(anywidget.AnyWidget):
         state = {"spec": self.spec, **{name: getattr(self, name) for name in self.spec["start"]}}
         text = json.dumps(state, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
         data["text/plain"] = self.fallback()
+        lines = "<br>".join(html.escape(line) for line in self.fallback().splitlines())
         data["text/html"] = (
             f'<div class="nn-mount" data-module="{self.module}" data-state="{html.escape(text)}">'
-            f"<p>{html.escape(self.fallback())}</p></div>"
+            f"<p>{lines}</p></div>"
         )
         return data, metadata
 

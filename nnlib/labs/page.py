@@ -41,7 +41,8 @@ def stylesheet(*modules: str) -> str:
 
 def widget_module(module: str) -> str:
     """One self-contained module, for anywidget."""
-    return f'{_linked(module)}\nexport default (await import(urls["{locate(module)}"])).default;'
+    start = f'export default inNotebook(() => import(urls["{locate(module)}"]));'
+    return "\n".join([_linked(module), _read("kit/notebook.js"), start])
 
 
 def scripts(html: str) -> str:

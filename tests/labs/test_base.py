@@ -2,6 +2,7 @@ import html
 import json
 import re
 
+import comm
 import numpy as np
 import pytest
 from traitlets import TraitError
@@ -28,6 +29,19 @@ def test_a_value_that_no_slider_can_show_is_refused():
     with pytest.raises(TypeError, match="no 'w9'. It has: b1"):
         labs.OneHinge(w9=1)
     assert lab.units == 3
+
+
+def test_a_misspelt_value_is_refused():
+    lab = labs.JoinTheDots()
+    with pytest.raises(AttributeError, match="no 'point'. It has: points"):
+        lab.point = 30
+
+
+def test_the_first_message_to_the_browser_holds_all_that_it_draws(monkeypatch):
+    opened, create = [], comm.create_comm
+    monkeypatch.setattr(comm, "create_comm", lambda **sent: opened.append(sent) or create(**sent))
+    labs.JoinTheDots(points=7)
+    assert opened[-1]["data"]["state"]["spec"]["start"] == {"points": 7}
 
 
 def test_arrays_travel_as_lists_and_text_stays_text():
