@@ -7,10 +7,13 @@ from nnlib.datasets.generated import five_rows, flower, noisy_linear, xor_rows
 from nnlib.datasets.playground import blobs, bumps, circle, plane, spiral, xor
 from nnlib.datasets.shipped import (
     breast_cancer,
+    breast_cancer_arrays,
     concrete,
+    concrete_arrays,
     digits,
     path,
     penguins,
+    penguins_arrays,
     penguins_raw,
     seattle,
 )
@@ -18,15 +21,18 @@ from nnlib.datasets.shipped import (
 __all__ = [
     "blobs",
     "breast_cancer",
+    "breast_cancer_arrays",
     "bumps",
     "circle",
     "concrete",
+    "concrete_arrays",
     "digits",
     "five_rows",
     "flower",
     "noisy_linear",
     "path",
     "penguins",
+    "penguins_arrays",
     "penguins_raw",
     "plane",
     "seattle",

@@ -48,6 +48,50 @@ def digits() -> tuple[np.ndarray, np.ndarray]:
     return table[:, :64].copy(), table[:, 64].astype(int)
 
 
+def concrete_arrays() -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows of `concrete` as arrays, which need no pandas.
+
+    Returns
+    -------
+    X : array of shape (1030, 8)
+        Cement, slag, fly ash, water, superplasticizer, coarse and fine aggregate, and age.
+    y : array of shape (1030, 1)
+        Strength in MPa.
+    """
+    table = np.loadtxt(path("concrete.csv"), delimiter=",", skiprows=1)
+    return table[:, :8].copy(), table[:, 8:].copy()
+
+
+def breast_cancer_arrays() -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows of `breast_cancer` as arrays, which need no pandas.
+
+    Returns
+    -------
+    X : array of shape (569, 30)
+    y : array of shape (569,), integers
+        1 for a malignant tumour and 0 for a benign one.
+    """
+    table = np.loadtxt(path("breast_cancer.csv"), delimiter=",", skiprows=1)
+    return table[:, :30].copy(), table[:, 30].astype(int)
+
+
+def penguins_arrays() -> tuple[np.ndarray, np.ndarray]:
+    """Return the 342 `penguins` that were measured as arrays, which need no pandas.
+
+    Returns
+    -------
+    X : array of shape (342, 4)
+        Bill length, bill depth and flipper length in mm, and body mass in g.
+    y : array of shape (342,), integers
+        0 for Adelie, 1 for Chinstrap and 2 for Gentoo.
+    """
+    file = path("penguins.csv")
+    X = np.genfromtxt(file, delimiter=",", skip_header=1, usecols=(2, 3, 4, 5))
+    names = np.loadtxt(file, delimiter=",", skiprows=1, usecols=0, dtype="U9")
+    measured = ~np.isnan(X).any(axis=1)
+    return X[measured], np.unique(names[measured], return_inverse=True)[1]
+
+
 def concrete() -> pd.DataFrame:
     """Return 1,030 crushing tests of concrete (Yeh).
 
@@ -78,7 +122,7 @@ def penguins_raw() -> pd.DataFrame:
 
 
 def _table(name: str) -> pd.DataFrame:
-    # Imported here because pandas is slow to load, and the first chapters do not need it.
+    # Imported here because the book's pages run this module, and they have no pandas.
     import pandas as pd
 
     return pd.read_csv(path(name))

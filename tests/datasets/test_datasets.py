@@ -44,6 +44,16 @@ def test_penguins():
     assert len(datasets.penguins_raw().dropna()) == 34
 
 
+def test_the_arrays_hold_the_rows_of_the_tables():
+    np.testing.assert_allclose(np.hstack(datasets.concrete_arrays()), datasets.concrete())
+    tumours = np.column_stack(datasets.breast_cancer_arrays())
+    np.testing.assert_allclose(tumours, datasets.breast_cancer())
+    X, y = datasets.penguins_arrays()
+    birds = datasets.penguins().dropna(subset="body_mass_g")
+    np.testing.assert_allclose(X, birds.iloc[:, 2:6])
+    assert np.array(["Adelie", "Chinstrap", "Gentoo"])[y].tolist() == birds["species"].tolist()
+
+
 def test_the_small_sets():
     X, y = datasets.five_rows()
     assert np.hstack([X, y]).tolist() == [[10, 9], [20, 13], [-20, 5], [-40, -2], [-3, -1]]
