@@ -14,19 +14,22 @@ if TYPE_CHECKING:
 __all__ = ["Verdict", "ask", "check"]
 
 
-def ask(number: str) -> "QuestionLab":
-    """Show the choice or number question with this number, such as ``"3.1"``."""
+def ask(number: str, answer: str | float = "") -> "QuestionLab":
+    """Show the choice or number question with this number, such as ``"3.1"``.
+
+    It starts with ``answer`` filled in, if you give one.
+    """
     # Imported here, so that `check` needs NumPy alone and can run on the web page.
     from nnlib.exercises.question import QuestionLab
 
     exercise = find(number)
     if isinstance(exercise, Code):
         raise ValueError(f'Exercise {number} asks for code. Run check("{number}", your_function).')
-    return QuestionLab(number, exercise)
+    return QuestionLab(number, exercise, str(answer))
 
 
 def check(number: str, function: Callable[..., Any]) -> Verdict:
-    """Try your ``function`` on fresh random inputs, and say if it is right or what went wrong."""
+    """Try your ``function`` on random inputs and edge cases, and say what is wrong, if anything."""
     exercise = find(number)
     if not isinstance(exercise, Code):
         raise ValueError(f'Exercise {number} is a question. Run ask("{number}").')

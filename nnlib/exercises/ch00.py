@@ -1,24 +1,35 @@
 """The exercises of chapter 0, Before you start."""
 
-from typing import Any
-
 import numpy as np
 
+from nnlib.exercises.edges import Inputs, fractions, larger, negatives, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _temperatures(rng: np.random.Generator) -> dict[str, Any]:
+def _temperatures(rng: np.random.Generator) -> Inputs:
     return {"celsius": 5.0 * rng.integers(-2, 8, size=rng.integers(2, 5))}
 
 
-def _days_and_a_limit(rng: np.random.Generator) -> dict[str, Any]:
-    # An odd limit among even temperatures: no day equals it, and some lie on each side.
+def _days_and_a_limit(rng: np.random.Generator) -> Inputs:
+    # An odd limit among even temperatures, with some on each side.
     limit = 2 * int(rng.integers(5, 11)) + 1
     sides = rng.permutation([-1, 1, 1, *rng.choice([-1, 1], size=rng.integers(0, 3))])
     return {"celsius": limit + sides * rng.choice([1.0, 3.0, 5.0], len(sides)), "limit": limit}
 
 
-def _table(rng: np.random.Generator) -> dict[str, Any]:
+def _a_day_at_the_limit(rng: np.random.Generator, given: Inputs) -> Inputs:
+    return {"celsius": rng.permutation(np.append(given["celsius"], given["limit"]))}
+
+
+def _barely_warmer(rng: np.random.Generator, given: Inputs) -> Inputs:
+    return {"celsius": given["limit"] + (given["celsius"] - given["limit"]) / 8}
+
+
+def _a_frost(rng: np.random.Generator, given: Inputs) -> Inputs:
+    return {"celsius": np.append(given["celsius"] - 22, 0), "limit": given["limit"] - 22.5}
+
+
+def _table(rng: np.random.Generator) -> Inputs:
     return {"table": rng.integers(0, 10, size=rng.integers(2, 4, size=2)).astype(float)}
 
 
@@ -32,9 +43,14 @@ def cube(x: float) -> float:
     return x**3
 
 
-def _a_nudge(rng: np.random.Generator) -> dict[str, Any]:
+def _a_nudge(rng: np.random.Generator) -> Inputs:
     f = [square, cube][rng.integers(2)]
     return {"f": f, "x": float(rng.integers(1, 9)), "h": float(rng.choice([0.1, 0.2, 0.5]))}
+
+
+def wave(x: float) -> float:
+    """One that is no power of x."""
+    return float(np.sin(x))
 
 
 EXERCISES = {
@@ -63,16 +79,24 @@ EXERCISES = {
     ),
     "0.3": Code(
         inputs=_temperatures,
+        edges=fractions("celsius") | negatives("celsius") | larger(),
         solution=lambda celsius: celsius * 1.8 + 32,
         mistakes={
             "You added 32 first. Multiply by 1.8, and then add.": lambda c: (c + 32) * 1.8,
             "The 32 is missing: 0 °C should come out as 32 °F.": lambda c: c * 1.8,
             "The temperatures are not multiplied by 1.8.": lambda c: c + 32,
+            "// rounds down to a whole number. Divide with /.": lambda c: c * 9 // 5 + 32,
             "That converts the other way, from Fahrenheit to Celsius.": lambda c: (c - 32) / 1.8,
         },
     ),
     "0.4": Code(
         inputs=_days_and_a_limit,
+        edges={
+            **larger(),
+            "days that are barely warmer": _barely_warmer,
+            "a day that equals the limit": _a_day_at_the_limit,
+            "a limit below zero": _a_frost,
+        },
         solution=lambda celsius, limit: celsius[celsius > limit].mean(),
         mistakes={
             "That is the mean of the mask: the share of days that are warm. Use the mask to "
@@ -82,6 +106,9 @@ EXERCISES = {
             ),
             "Those are the warm days themselves. Now take their mean.": (
                 lambda c, limit: c[c > limit]
+            ),
+            "A day that equals the limit is not warmer than it. Use >, and not >=.": (
+                lambda c, limit: c[c >= limit].mean()
             ),
             "You kept the days below the limit.": lambda c, limit: c[c < limit].mean(),
             "That is the mean of all the days. Pick out the warm ones first.": (
@@ -94,6 +121,7 @@ EXERCISES = {
     ),
     "0.5": Code(
         inputs=_table,
+        edges=fractions("table") | negatives("table") | larger(),
         solution=lambda table: table - table.mean(axis=1, keepdims=True),
         mistakes={
             "Wrong axis: those are the means of the columns. A row's mean needs axis=1.": (
@@ -111,6 +139,12 @@ EXERCISES = {
     ),
     "0.6": Code(
         inputs=_a_nudge,
+        edges={
+            **fractions("x", "h"),
+            **negatives("x"),
+            **zeros("x"),
+            "another function": lambda rng, given: {"f": wave},
+        },
         solution=lambda f, x, h: (f(x + h) - f(x - h)) / (2 * h),
         mistakes={
             "A factor 2 is lost. From x - h to x + h is a distance of 2 * h.": (

@@ -1,23 +1,22 @@
 """The exercises of chapter 1, Linear and nonlinear."""
 
-from typing import Any
-
 import numpy as np
 
+from nnlib.exercises.edges import Inputs, fractions, larger, negatives, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _rows_and_a_line(rng: np.random.Generator) -> dict[str, Any]:
+def _rows_and_a_line(rng: np.random.Generator) -> Inputs:
     x, y = rng.integers(0, 7, size=(2, rng.integers(2, 5))).astype(float)
     w, b = rng.choice([-2, -1, 1, 2, 3], size=2).tolist()
     return {"x": x, "y": y, "w": w, "b": b}
 
 
-def _rows_and_a_weight(rng: np.random.Generator) -> dict[str, Any]:
+def _rows_and_a_weight(rng: np.random.Generator) -> Inputs:
     return {name: value for name, value in _rows_and_a_line(rng).items() if name != "b"}
 
 
-def _three_layers(rng: np.random.Generator) -> dict[str, Any]:
+def _three_layers(rng: np.random.Generator) -> Inputs:
     values = rng.choice([-3, -2, 2, 3, 4, 5], size=6).tolist()
     return dict(zip(["w1", "b1", "w2", "b2", "w3", "b3"], values, strict=True))
 
@@ -36,7 +35,7 @@ EXERCISES = {
             14.5: "The row with no error counts too. Divide by 3.",
         },
         otherwise="Find the three errors, square each, and take the mean of the squares.",
-        tolerance=0.04,
+        decimals=2,
     ),
     "1.2": Choice(
         "Layer 1 computes a = 3x + 2. Layer 2 computes ŷ = 2a − 1. What do they compute together?",
@@ -69,6 +68,7 @@ EXERCISES = {
     ),
     "1.4": Code(
         inputs=_rows_and_a_line,
+        edges=fractions("x", "y", "w", "b") | negatives("x", "y") | zeros("w", "b") | larger(),
         solution=lambda x, y, w, b: np.mean((w * x + b - y) ** 2),
         mistakes={
             "That is the sum of the squared errors. Take their mean.": (
@@ -93,6 +93,7 @@ EXERCISES = {
     ),
     "1.5": Code(
         inputs=_rows_and_a_weight,
+        edges=fractions("x", "y", "w") | negatives("x", "y") | zeros("w") | larger(),
         solution=lambda x, y, w: np.mean(y - w * x),
         mistakes={
             "The sign is flipped. A line that is too high needs a negative bias.": (
@@ -111,6 +112,7 @@ EXERCISES = {
     ),
     "1.6": Code(
         inputs=_three_layers,
+        edges=fractions("w1", "b1", "w2", "b2", "w3", "b3") | zeros("w1", "w2", "w3"),
         solution=lambda w1, b1, w2, b2, w3, b3: (w3 * w2 * w1, w3 * (w2 * b1 + b2) + b3),
         mistakes={
             "The biases are only added. Each is also multiplied by every later weight.": (

@@ -1,19 +1,18 @@
 """The exercises of chapter 2, Activations."""
 
-from typing import Any
-
 import numpy as np
 
 from nnlib.activations import leaky_relu, relu, sigmoid, sigmoid_slope, softmax
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _a_unit(rng: np.random.Generator) -> dict[str, Any]:
+def _a_unit(rng: np.random.Generator) -> Inputs:
     w, b = float(rng.choice([-2, -0.5, 0.5, 2])), int(rng.choice([-2, -1, 1, 2]))
     return {"x": rng.integers(-3, 4, size=rng.integers(2, 5)).astype(float), "w": w, "b": b}
 
 
-def _weighted_sums(rng: np.random.Generator) -> dict[str, Any]:
+def _weighted_sums(rng: np.random.Generator) -> Inputs:
     z = rng.choice(np.arange(-3.0, 4.0), size=rng.integers(3, 5), replace=False)
     return {"z": z + 800 if rng.random() < 0.4 else z}  # 800 is enough to overflow exp
 
@@ -56,6 +55,7 @@ EXERCISES = {
     ),
     "2.4": Code(
         inputs=_a_unit,
+        edges=fractions("x", "w", "b") | zeros("w", "b") | larger(),
         solution=lambda x, w, b: np.tanh(w * x + b),
         mistakes={
             "That is the weighted sum. It has not been through tanh.": lambda x, w, b: w * x + b,
@@ -73,6 +73,7 @@ EXERCISES = {
     ),
     "2.5": Code(
         inputs=_a_unit,
+        edges=fractions("x", "w", "b") | zeros("w", "b") | larger(),
         solution=lambda x, w, b: w * sigmoid_slope(w * x + b),
         mistakes={
             "That is the slope for a nudge to z. A nudge to x moves z by w times as much.": (
@@ -94,6 +95,15 @@ EXERCISES = {
     ),
     "2.6": Code(
         inputs=_weighted_sums,
+        edges={
+            **fractions("z"),
+            **larger(),
+            "a tie for the largest": lambda rng, given: {
+                "z": np.append(given["z"], given["z"].max())
+            },
+            "sums that lie far apart": lambda rng, given: {"z": np.append(given["z"] % 10, 800.0)},
+            "sums far below zero": lambda rng, given: {"z": given["z"] % 10 - 800},
+        },
         solution=lambda z: softmax(z).max(),
         mistakes={
             "exp overflows on large numbers. Take the largest away from them all first.": (

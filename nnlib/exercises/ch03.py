@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from nnlib.activations import relu
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _one_unit(rng: np.random.Generator) -> dict[str, Any]:
+def _one_unit(rng: np.random.Generator) -> Inputs:
     w1, b1, w2, b2 = rng.choice([-3, -2, -1, 1, 2, 3], size=4).tolist()
     return {"x": rng.integers(-4, 5, size=3).astype(float), "w1": w1, "b1": b1, "w2": w2, "b2": b2}
 
 
-def _a_tent(rng: np.random.Generator) -> dict[str, Any]:
+def _a_tent(rng: np.random.Generator) -> Inputs:
     start, width = int(rng.integers(-3, 4)), int(rng.integers(1, 4))
     x = start + width * np.arange(-1.0, 4.0) + rng.choice([0, 0.5])
     return {"x": x, "start": start, "width": width}
@@ -50,6 +51,7 @@ EXERCISES = {
     ),
     "3.3": Code(
         inputs=_one_unit,
+        edges=fractions("x", "w1", "b1", "w2", "b2") | zeros("w1", "b1") | larger(),
         solution=lambda x, w1, b1, w2, b2: w2 * relu(w1 * x + b1) + b2,
         mistakes={
             "There is no ReLU, so this is two stacked lines, which is still a line.": (
@@ -69,6 +71,7 @@ EXERCISES = {
     ),
     "3.4": Code(
         inputs=_a_tent,
+        edges=fractions("x", "start", "width") | larger(),
         solution=lambda x, start, width: _hinges(x, start, width, [1, -2, 1]),
         mistakes={
             "The tent never lands. A third unit must cancel the downward slope.": (

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nnlib.activations import relu
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
@@ -13,7 +14,7 @@ def whole_numbers(rng: np.random.Generator, *shape: int) -> np.ndarray:
     return rng.choice([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0], size=shape)
 
 
-def _one_entry(rng: np.random.Generator) -> dict[str, Any]:
+def _one_entry(rng: np.random.Generator) -> Inputs:
     rows, inputs, units = rng.integers(2, 4, size=3).tolist()
     return {
         "X": whole_numbers(rng, rows, inputs),
@@ -24,7 +25,7 @@ def _one_entry(rng: np.random.Generator) -> dict[str, Any]:
     }
 
 
-def _three_layers(rng: np.random.Generator) -> dict[str, Any]:
+def _three_layers(rng: np.random.Generator) -> Inputs:
     rows, inputs, first, second = rng.integers(2, 4, size=4).tolist()
     arrays = {"X": whole_numbers(rng, rows, inputs)}
     for layer, (before, after) in enumerate([(inputs, first), (first, second), (second, 1)], 1):
@@ -38,7 +39,7 @@ def _deep(first: Any = relu, second: Any = relu, last: Any = np.asarray) -> Any:
     return lambda X, W1, b1, W2, b2, W3, b3: last(second(first(X @ W1 + b1) @ W2 + b2) @ W3 + b3)
 
 
-def _weighted_sums(rng: np.random.Generator) -> dict[str, Any]:
+def _weighted_sums(rng: np.random.Generator) -> Inputs:
     return {"Z": whole_numbers(rng, *rng.integers(2, 5, size=2))}
 
 
@@ -82,6 +83,7 @@ EXERCISES = {
     ),
     "4.4": Code(
         inputs=_one_entry,
+        edges=fractions("X", "W", "b") | zeros("X", "W") | larger(),
         solution=lambda X, W, b, row, unit: (X @ W + b)[row, unit],
         mistakes={
             "You took a row of W. A unit's weights are a column, W[:, unit].": (
@@ -101,12 +103,16 @@ EXERCISES = {
     ),
     "4.5": Code(
         inputs=_weighted_sums,
+        edges=fractions("Z") | zeros("Z") | larger(),
         solution=lambda Z: np.mean(Z > 0, axis=0),
         mistakes={
             "That is the wrong axis: it gives one number for each row. A unit is a column, "
             "so average down the rows, with axis=0.": lambda Z: np.mean(Z > 0, axis=1),
             "That is a sum where a mean is needed. It counts the rows, and gives no share.": (
                 lambda Z: np.sum(Z > 0, axis=0)
+            ),
+            "A unit whose weighted sum is exactly 0 is off. Use >, and not >=.": (
+                lambda Z: np.mean(Z >= 0, axis=0)
             ),
             "With no axis, all the units are averaged into one number.": lambda Z: np.mean(Z > 0),
             "That is each unit's mean output. Ask only whether it is on: Z > 0.": (
@@ -116,6 +122,7 @@ EXERCISES = {
     ),
     "4.6": Code(
         inputs=_three_layers,
+        edges=fractions("X", "W1", "b1", "W2", "b2", "W3", "b3") | zeros("X") | larger(),
         solution=_deep(),
         mistakes={
             "There is a ReLU on the output, so it can never predict below zero.": _deep(last=relu),

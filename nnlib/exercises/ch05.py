@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from nnlib.exercises.ch04 import whole_numbers
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _flat_and_column(rng: np.random.Generator) -> dict[str, Any]:
+def _flat_and_column(rng: np.random.Generator) -> Inputs:
     rows = int(rng.integers(2, 5))
     return {"y": whole_numbers(rng, rows), "y_hat": whole_numbers(rng, rows, 1)}
 
 
-def _a_line(rng: np.random.Generator) -> dict[str, Any]:
+def _a_line(rng: np.random.Generator) -> Inputs:
     x, y = whole_numbers(rng, 2, int(rng.integers(2, 5)), 1)
     w, b = whole_numbers(rng, 2).tolist()
     return {"x": x, "y": y, "w": w, "b": b, "learning_rate": float(rng.choice([0.01, 0.1]))}
@@ -29,7 +30,7 @@ def _step(factor: float = 2, gather: Any = np.mean, hasty: bool = False) -> Any:
     return step
 
 
-def _many_inputs(rng: np.random.Generator) -> dict[str, Any]:
+def _many_inputs(rng: np.random.Generator) -> Inputs:
     rows, inputs = rng.integers(2, 5, size=2).tolist()
     return {"X": whole_numbers(rng, rows, inputs), "error": whole_numbers(rng, rows, 1)}
 
@@ -66,6 +67,7 @@ EXERCISES = {
     ),
     "5.3": Code(
         inputs=_flat_and_column,
+        edges=fractions("y", "y_hat") | zeros("y") | larger(),
         solution=lambda y, y_hat: np.mean((y_hat.ravel() - y) ** 2),
         mistakes={
             "An (n,) met an (n, 1). NumPy made an (n, n) table of every prediction against "
@@ -83,6 +85,7 @@ EXERCISES = {
     ),
     "5.4": Code(
         inputs=_a_line,
+        edges=fractions("x", "y", "w", "b") | zeros("x", "w") | larger(),
         solution=_step(),
         mistakes={
             "The step goes uphill. Subtract the slope, with error = y_hat - y.": _step(factor=-2),
@@ -95,6 +98,7 @@ EXERCISES = {
     ),
     "5.5": Code(
         inputs=_many_inputs,
+        edges=fractions("X", "error") | zeros("X", "error") | larger(),
         solution=lambda X, error: 2 * np.mean(error * X, axis=0),
         mistakes={
             LOST_TWO: lambda X, error: np.mean(error * X, axis=0),

@@ -7,10 +7,11 @@ import numpy as np
 from nnlib.activations import sigmoid, sigmoid_slope, tanh, tanh_slope
 from nnlib.exercises.ch04 import whole_numbers
 from nnlib.exercises.ch05 import LOST_TWO
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _a_layer(rng: np.random.Generator) -> dict[str, Any]:
+def _a_layer(rng: np.random.Generator) -> Inputs:
     rows, inputs, units = rng.integers(2, 4, size=3).tolist()
     return {
         "A": whole_numbers(rng, rows, inputs),
@@ -29,12 +30,12 @@ def _layer(**changes: Any) -> Any:
     return lambda *arrays: tuple(formula(*arrays) for formula in (formulas | changes).values())
 
 
-def _an_activation(rng: np.random.Generator) -> dict[str, Any]:
+def _an_activation(rng: np.random.Generator) -> Inputs:
     dA, Z = whole_numbers(rng, 2, *rng.integers(1, 4, size=2))
     return {"dA": dA, "Z": Z}
 
 
-def _a_network(rng: np.random.Generator) -> dict[str, Any]:
+def _a_network(rng: np.random.Generator) -> Inputs:
     rows, inputs, units = rng.integers(2, 4, size=3).tolist()
     sizes = {"W1": (inputs, units), "b1": (1, units), "W2": (units, 1), "b2": (1, 1)}
     # Small weights keep tanh away from its flat ends, where every slope is nearly 0.
@@ -111,6 +112,7 @@ EXERCISES = {
     ),
     "6.4": Code(
         inputs=_an_activation,
+        edges=fractions("dA", "Z") | zeros("Z") | larger(),
         solution=lambda dA, Z: dA * sigmoid_slope(Z),
         mistakes={
             SLOPE_OF_OUTPUT: lambda dA, Z: dA * sigmoid_slope(sigmoid(Z)),
@@ -130,6 +132,7 @@ EXERCISES = {
     ),
     "6.5": Code(
         inputs=_a_layer,
+        edges=fractions("A", "W", "dZ") | zeros("A") | larger(),
         solution=_layer(),
         mistakes={
             "A transpose is missing in dW. To sum over the rows, use A.T.": (
@@ -148,6 +151,7 @@ EXERCISES = {
     ),
     "6.6": Code(
         inputs=_a_network,
+        edges=fractions("X", "y") | zeros("X") | larger(),
         solution=_network(),
         mistakes={
             LOST_TWO: _network("two"),

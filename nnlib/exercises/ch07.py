@@ -1,14 +1,14 @@
 """The exercises of chapter 7, The training class."""
 
 import math
-from typing import Any
 
 import numpy as np
 
+from nnlib.exercises.edges import Inputs, fractions, larger, negatives
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _old_and_new_rows(rng: np.random.Generator) -> dict[str, Any]:
+def _old_and_new_rows(rng: np.random.Generator) -> Inputs:
     old, new = rng.integers(2, 5, size=2)
     # Drawn without repeats, so that no column is constant.
     X_train, X_new = (
@@ -21,7 +21,7 @@ def _scaled(X: np.ndarray, by: np.ndarray, axis: int | None = 0) -> np.ndarray:
     return (X - by.mean(axis=axis, keepdims=True)) / by.std(axis=axis, keepdims=True)
 
 
-def _an_order(rng: np.random.Generator) -> dict[str, Any]:
+def _an_order(rng: np.random.Generator) -> Inputs:
     return {"order": rng.permutation(rng.integers(4, 10)), "batch_size": int(rng.integers(2, 5))}
 
 
@@ -29,7 +29,7 @@ def _batches(order: np.ndarray, size: int, stop: int, stride: int) -> list[np.nd
     return [order[first : first + size] for first in range(0, stop, stride)]
 
 
-def _a_layer(rng: np.random.Generator) -> dict[str, Any]:
+def _a_layer(rng: np.random.Generator) -> Inputs:
     rows, inputs, units = rng.integers(2, 4, size=3)
     return {
         "A": rng.integers(0, 3, size=(rows, inputs)).astype(float),
@@ -88,6 +88,14 @@ EXERCISES = {
     ),
     "7.4": Code(
         inputs=_old_and_new_rows,
+        edges={
+            **negatives("X_train", "X_new"),
+            **larger(),
+            "numbers that are not whole": lambda rng, given: {
+                name: X / 40 for name, X in given.items()
+            },
+            "a single new row": lambda rng, given: {"X_new": given["X_new"][:1]},
+        },
         solution=lambda X_train, X_new: _scaled(X_new, by=X_train),
         mistakes={
             "The new rows are scaled by their own mean and spread. Use the training rows'.": (
@@ -106,6 +114,16 @@ EXERCISES = {
     ),
     "7.5": Code(
         inputs=_an_order,
+        edges={
+            "no short batch": lambda rng, given: {
+                "order": rng.permutation(3 * given["batch_size"])
+            },
+            "a last batch of one row": lambda rng, given: {
+                "order": rng.permutation(4 * given["batch_size"] + 1)
+            },
+            "batches of one row": lambda rng, given: {"batch_size": 1},
+            "fewer rows than one batch": lambda rng, given: {"batch_size": 12},
+        },
         solution=lambda order, size: _batches(order, size, len(order), size),
         mistakes={
             "The last, short batch is lost, so those rows would sit out the epoch.": (
@@ -121,6 +139,7 @@ EXERCISES = {
     ),
     "7.6": Code(
         inputs=_a_layer,
+        edges=fractions("A", "W", "dZ") | larger(),
         solution=lambda A, W, dZ: (A.T @ dZ, (dZ @ W.T) * (A > 0)),
         mistakes={
             "ReLU's slope is missing. A unit that was off passes nothing back.": (

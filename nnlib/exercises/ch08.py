@@ -1,26 +1,34 @@
 """The exercises of chapter 8, One neuron classifies."""
 
-from typing import Any
-
 import numpy as np
 
 from nnlib.activations import sigmoid, sigmoid_slope
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _calls(rng: np.random.Generator) -> dict[str, Any]:
+def _calls(rng: np.random.Generator) -> Inputs:
     rows = rng.integers(3, 8)
-    # No p equals a threshold, so both > and >= pass.
     p = (rng.integers(0, 10, size=(rows, 1)) * 10 + 5) / 100
     threshold = float(rng.choice([0.2, 0.3, 0.7, 0.8]))
     return {"y": rng.integers(0, 2, size=(rows, 1)), "p": p, "threshold": threshold}
+
+
+def _on_the_threshold(rng: np.random.Generator, given: Inputs) -> Inputs:
+    """Two more rows, one of each class, whose p is the threshold."""
+    p = np.full((2, 1), given["threshold"])
+    return {"y": np.vstack([given["y"], [[0], [1]]]), "p": np.vstack([given["p"], p])}
+
+
+def _near_the_threshold(rng: np.random.Generator, given: Inputs) -> Inputs:
+    return {"p": given["threshold"] + rng.choice([-0.001, 0.001], given["p"].shape)}
 
 
 def _count(y: np.ndarray, called: np.ndarray) -> tuple[int, int]:
     return int(np.sum((y == 1) & ~called)), int(np.sum((y == 0) & called))
 
 
-def _weighted_rows(rng: np.random.Generator) -> dict[str, Any]:
+def _weighted_rows(rng: np.random.Generator) -> Inputs:
     rows = rng.integers(2, 5)
     p = rng.integers(1, 10, size=(rows, 1)) / 10
     return {"y": rng.integers(0, 2, size=(rows, 1)), "p": p, "stake": int(rng.integers(2, 6))}
@@ -30,7 +38,7 @@ def _row_losses(y: np.ndarray, p: np.ndarray, malignant: float, benign: float = 
     return -(malignant * y * np.log(p) + benign * (1 - y) * np.log(1 - p))
 
 
-def _a_neuron(rng: np.random.Generator) -> dict[str, Any]:
+def _a_neuron(rng: np.random.Generator) -> Inputs:
     rows, inputs = rng.integers(2, 4, size=2)
     return {
         "X": rng.integers(-2, 3, size=(rows, inputs)).astype(float),
@@ -85,7 +93,7 @@ EXERCISES = {
             0.8: "That is p − y, the slope of the loss. The question asks for the loss itself.",
         },
         otherwise="Find the probability given to the right answer, then take minus its logarithm.",
-        tolerance=0.01,
+        decimals=2,
     ),
     "8.3": Choice(
         "You double both weights and the bias of the two-input neuron. The threshold stays at 0.5. "
@@ -109,10 +117,19 @@ EXERCISES = {
     ),
     "8.4": Code(
         inputs=_calls,
+        edges={
+            **zeros("y"),
+            **larger(),
+            "a p that equals the threshold": _on_the_threshold,
+            "a p very near the threshold": _near_the_threshold,
+        },
         solution=lambda y, p, threshold: _count(y, p >= threshold),
         mistakes={
             "The two counts are swapped. Return the misses first: y is 1 but the call is benign.": (
                 lambda y, p, threshold: _count(y, p >= threshold)[::-1]
+            ),
+            "A p that equals the threshold is called malignant: use >= for that call.": (
+                lambda y, p, threshold: _count(y, p > threshold)
             ),
             "You compare p with 0.5. Use the threshold that is passed in.": (
                 lambda y, p, threshold: _count(y, p >= 0.5)
@@ -127,6 +144,14 @@ EXERCISES = {
     ),
     "8.5": Code(
         inputs=_weighted_rows,
+        edges={
+            **fractions("stake"),
+            **zeros("y"),
+            **larger(),
+            "a p very near 0 or 1": lambda rng, given: {
+                "p": np.where(given["p"] < 0.5, 0.002, 0.998)
+            },
+        },
         solution=lambda y, p, stake: _row_losses(y, p, stake).mean(),
         mistakes={
             "That is the sum over the rows. The loss is their mean.": (
@@ -148,6 +173,7 @@ EXERCISES = {
     ),
     "8.6": Code(
         inputs=_a_neuron,
+        edges=fractions("X", "W", "b") | zeros("y", "b") | larger(),
         solution=lambda X, y, W, b: X.T @ _squared_error_slopes(X, y, W, b),
         mistakes={
             "The factor 2 is lost. The slope of (p - y)**2 is 2 * (p - y).": (

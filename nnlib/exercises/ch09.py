@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nnlib.activations import sigmoid, sigmoid_slope, tanh, tanh_slope
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
@@ -13,13 +14,13 @@ def _small(rng: np.random.Generator, *shape: int) -> np.ndarray:
     return rng.choice([-1, -0.5, 0.5, 1], size=shape)
 
 
-def _a_network(rng: np.random.Generator) -> dict[str, Any]:
+def _a_network(rng: np.random.Generator) -> Inputs:
     rows, hidden = rng.integers(2, 4, size=2)
     shapes = {"X": (rows, 2), "W1": (2, hidden), "b1": (1, hidden), "W2": (hidden, 1), "b2": (1, 1)}
     return {name: _small(rng, *shape) for name, shape in shapes.items()}
 
 
-def _a_backward_pass(rng: np.random.Generator) -> dict[str, Any]:
+def _a_backward_pass(rng: np.random.Generator) -> Inputs:
     rows, hidden = rng.integers(2, 4, size=2)
     shapes = {"X": (rows, 2), "Z1": (rows, hidden), "W2": (hidden, 1), "dZ2": (rows, 1)}
     return {name: _small(rng, *shape) for name, shape in shapes.items()}
@@ -39,7 +40,7 @@ def _hidden_gradients(
     return answer
 
 
-def _in_columns(rng: np.random.Generator) -> dict[str, Any]:
+def _in_columns(rng: np.random.Generator) -> Inputs:
     samples, hidden = rng.integers(2, 4, size=2)
     return {"X": _small(rng, 2, samples), "dZ1": _small(rng, hidden, samples)}
 
@@ -89,6 +90,7 @@ EXERCISES = {
     ),
     "9.4": Code(
         inputs=_a_network,
+        edges=fractions("X", "W1", "b1", "W2", "b2") | zeros("X") | larger(fixed=2),
         solution=lambda X, W1, b1, W2, b2: sigmoid(tanh(X @ W1 + b1) @ W2 + b2),
         mistakes={
             "These are the logits. Pass them through the sigmoid to get probabilities.": (
@@ -107,6 +109,7 @@ EXERCISES = {
     ),
     "9.5": Code(
         inputs=_a_backward_pass,
+        edges=fractions("X", "Z1", "W2", "dZ2") | zeros("Z1") | larger(fixed=2),
         solution=_hidden_gradients(),
         mistakes={
             "You took the slope at A1, the sigmoid's output. Take it at Z1, its input.": (
@@ -134,6 +137,7 @@ EXERCISES = {
     ),
     "9.6": Code(
         inputs=_in_columns,
+        edges=fractions("X", "dZ1") | zeros("X") | larger(fixed=2),
         solution=lambda X, dZ1: (dZ1 @ X.T, dZ1.sum(axis=1, keepdims=True)),
         mistakes={
             "db1 is summed along the wrong axis. The samples now lie along axis 1.": (

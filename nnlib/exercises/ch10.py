@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from nnlib.activations import tanh, tanh_slope
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _a_layer(rng: np.random.Generator) -> dict[str, Any]:
+def _a_layer(rng: np.random.Generator) -> Inputs:
     rows, inputs, units = (2, 2, 2) if rng.random() < 0.4 else rng.integers(2, 4, size=3)
     shapes = {"X": (rows, inputs), "W": (inputs, units), "b": (1, units), "dA": (rows, units)}
     return {name: rng.uniform(-1.5, 1.5, shape).round(1) for name, shape in shapes.items()}
@@ -30,7 +31,7 @@ def _backward(
     return backward
 
 
-def _a_step(rng: np.random.Generator) -> dict[str, Any]:
+def _a_step(rng: np.random.Generator) -> Inputs:
     size = rng.integers(2, 4)
     return {
         "parameters": rng.integers(-4, 5, size).astype(float),
@@ -93,6 +94,7 @@ EXERCISES = {
     ),
     "10.4": Code(
         inputs=_a_layer,
+        edges=zeros("X", "dA") | larger(),
         solution=_backward(),
         mistakes={
             "The slope was taken of the activation's output. tanh_slope needs its input, Z.": (
@@ -116,6 +118,15 @@ EXERCISES = {
     ),
     "10.5": Code(
         inputs=_a_step,
+        edges={
+            **fractions("parameters", "gradient", "total"),
+            **zeros("gradient"),
+            **larger(),
+            "parameters in a table": lambda rng, given: {
+                name: np.stack([given[name], given[name][::-1]])
+                for name in ["parameters", "gradient", "total"]
+            },
+        },
         solution=_adagrad(),
         mistakes={
             "The square root is missing: divide by the root of the total.": (

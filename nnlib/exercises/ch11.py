@@ -5,16 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from nnlib.exercises.edges import Inputs, fractions, larger, zeros
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _weighted_sums(rng: np.random.Generator) -> dict[str, Any]:
+def _weighted_sums(rng: np.random.Generator) -> Inputs:
     rows, units = rng.integers(2, 5, size=2)
     signs = np.where(rng.random((rows, units)) < 0.65, -1, 1)
     return {"Z": signs * rng.integers(1, 10, (rows, units)).astype(float)}
 
 
-def _a_line(rng: np.random.Generator) -> dict[str, Any]:
+def _barely_on(rng: np.random.Generator, given: Inputs) -> Inputs:
+    Z = -abs(given["Z"])
+    Z[rng.integers(len(Z)), rng.integers(Z.shape[1])] = 0.001
+    return {"Z": Z}
+
+
+def _a_line(rng: np.random.Generator) -> Inputs:
     rows, inputs = rng.integers(2, 4, size=2)
     shapes = {"X": (rows, inputs), "y": (rows, 1), "W": (inputs, 1)}
     arrays = {name: rng.integers(-3, 4, shape).astype(float) for name, shape in shapes.items()}
@@ -28,13 +35,19 @@ def _penalised(
     return lambda X, y, W, l2: fit(X, X @ W - y) + l2 * penalty(W)
 
 
-def _a_learning_curve(rng: np.random.Generator) -> dict[str, Any]:
+def _a_learning_curve(rng: np.random.Generator) -> Inputs:
     count = rng.integers(6, 11)
     losses = 40.0 - 3 * np.argsort(np.argsort(np.arange(count) + rng.normal(0, 3, count)))
     return {"losses": losses.tolist(), "patience": int(rng.integers(2, 4))}
 
 
-def _kept(losses: list[float], patience: int, last: bool = False, restart: bool = True) -> int:
+def _a_tie(rng: np.random.Generator, given: Inputs) -> Inputs:
+    """The best epoch comes twice in a row."""
+    losses, best = given["losses"], _kept(**given)
+    return {"losses": losses[: best + 1] + losses[best:]}
+
+
+def _kept(losses: list[Any], patience: int, last: bool = False, restart: bool = True) -> int:
     """The epoch that early stopping keeps. The two options each bring in a mistake."""
     best, waited = 0, 0
     for epoch in range(1, len(losses)):
@@ -51,7 +64,7 @@ EXERCISES = {
     "11.1": Number(
         "An untrained network must tell 10 equally common digits apart. About what cross-entropy "
         "should it start with? Give one decimal. (log 2 = 0.69 and log 5 = 1.61.)",
-        right=round(float(np.log(10)), 1),
+        right=float(np.log(10)),
         why="Knowing nothing, it gives the right class 1/10, and −log(1/10) = log 2 + log 5.",
         wrong={
             0.1: "That is the probability of the right class. The loss is minus its logarithm.",
@@ -61,7 +74,7 @@ EXERCISES = {
             -2.3: "That is log(1/10). The loss has a minus sign in front, so it is positive.",
         },
         otherwise="Find the probability that a guess gives the right class, and take −log of it.",
-        tolerance=0.04,
+        decimals=1,
     ),
     "11.2": Choice(
         "The baseline's error is 50 and the noise floor is about 10. Your network's error is 44 "
@@ -94,6 +107,7 @@ EXERCISES = {
     ),
     "11.4": Code(
         inputs=_weighted_sums,
+        edges={**fractions("Z"), **zeros("Z"), **larger(), "a unit that is barely on": _barely_on},
         solution=lambda Z: np.mean((Z <= 0).all(axis=0)),
         mistakes={
             "That is the wrong axis. A unit is a column, so look down the rows, with axis=0.": (
@@ -108,11 +122,15 @@ EXERCISES = {
             "That is the share of entries that are off. Judge each unit by its whole column.": (
                 lambda Z: np.mean(Z <= 0)
             ),
+            "A unit whose weighted sum is exactly 0 is off too. Use <=, and not <.": (
+                lambda Z: np.mean((Z < 0).all(axis=0))
+            ),
             "That is the share of units that are alive.": lambda Z: np.mean((Z > 0).any(axis=0)),
         },
     ),
     "11.5": Code(
         inputs=_a_line,
+        edges=fractions("X", "y", "W") | zeros("l2") | larger(),
         solution=_penalised(),
         mistakes={
             "The penalty has lost its factor 2. The slope of w² is 2w.": (
@@ -140,6 +158,19 @@ EXERCISES = {
     ),
     "11.6": Code(
         inputs=_a_learning_curve,
+        edges={
+            **fractions("losses"),
+            "a tie with the best loss": _a_tie,
+            "a patience of 1": lambda rng, given: {"patience": 1},
+            "more patience than epochs": lambda rng, given: {"patience": 12},
+            "a loss that only rises": lambda rng, given: {"losses": sorted(given["losses"])},
+            "a loss that only falls": lambda rng, given: {"losses": sorted(given["losses"])[::-1]},
+            "very large losses": lambda rng, given: {"losses": [1e9 * x for x in given["losses"]]},
+            "very small gains": lambda rng, given: {
+                "losses": [1 + x / 1e6 for x in given["losses"]]
+            },
+            "a single epoch": lambda rng, given: {"losses": given["losses"][:1]},
+        },
         solution=_kept,
         mistakes={
             "That is the lowest loss of all. Training may have stopped before it got there.": (
@@ -150,6 +181,9 @@ EXERCISES = {
             ),
             "You wait one epoch too long. Stop as soon as the wait reaches the patience.": (
                 lambda losses, patience: _kept(losses, patience + 1)
+            ),
+            "A tie is not a new best. Compare with <, and not <=.": (
+                lambda losses, patience: _kept([(x, -i) for i, x in enumerate(losses)], patience)
             ),
             "The wait must start again from 0 at each new best.": (
                 lambda losses, patience: _kept(losses, patience, restart=False)

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from nnlib.exercises.edges import Inputs, fractions, larger, negatives
 from nnlib.exercises.kinds import Choice, Code, Number
 
 
-def _columns_with_gaps(rng: np.random.Generator) -> dict[str, Any]:
+def _columns_with_gaps(rng: np.random.Generator) -> Inputs:
     columns = int(rng.integers(2, 4))
     X_train = rng.integers(1, 30, size=(int(rng.integers(4, 7)), columns)).astype(float)
     X_test = rng.integers(31, 60, size=(int(rng.integers(2, 4)), columns)).astype(float)
@@ -20,18 +21,26 @@ def _filled(X: np.ndarray, stand_ins: Any) -> np.ndarray:
     return np.where(np.isnan(X), stand_ins, X)
 
 
-def _labels(rng: np.random.Generator) -> dict[str, Any]:
+def _some_filled(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
+    return _filled(X, rng.choice([np.nan, 60, 70], size=X.shape[1]))
+
+
+def _labels(rng: np.random.Generator) -> Inputs:
     sizes = rng.choice(np.arange(1, 6), size=rng.integers(2, 4), replace=False)
     actual = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
     guesses = rng.integers(len(sizes), size=len(actual))
     return {"actual": actual, "predicted": np.where(rng.random(len(actual)) < 0.5, actual, guesses)}
 
 
+def _a_class_too_many(rng: np.random.Generator, given: Inputs) -> Inputs:
+    return {"predicted": np.append(given["predicted"][:-1], given["actual"].max() + 1)}
+
+
 def _shares_right(actual: np.ndarray, predicted: np.ndarray) -> list[float]:
     return [np.mean(predicted[actual == k] == k) for k in np.unique(actual)]
 
 
-def _subjects(rng: np.random.Generator) -> dict[str, Any]:
+def _subjects(rng: np.random.Generator) -> Inputs:
     names = rng.choice(np.arange(1, 20), size=4, replace=False)
     groups = rng.permutation(np.repeat(names, rng.integers(1, 4, size=4)))
     return {"groups": groups, "held_out": names[: rng.integers(1, 3)]}
@@ -84,7 +93,21 @@ EXERCISES = {
         right="This model does not lean on arm span",
     ),
     "12.4": Code(
-        _columns_with_gaps,
+        inputs=_columns_with_gaps,
+        edges={
+            **fractions("X_train", "X_test"),
+            **negatives("X_train", "X_test"),
+            **larger(),
+            "several gaps in one column": lambda rng, given: {
+                "X_test": np.tile(given["X_test"], (2, 1))
+            },
+            "columns with no gap": lambda rng, given: {
+                "X_test": _some_filled(rng, given["X_test"])
+            },
+            "a real zero beside the gaps": lambda rng, given: {
+                name: np.where(X % 2 == 1, 0, X) for name, X in given.items()
+            },
+        },
         solution=lambda X_train, X_test: _filled(X_test, np.nanmedian(X_train, axis=0)),
         mistakes={
             "The medians come from the test rows. Learn them from the training rows alone.": (
@@ -106,7 +129,19 @@ EXERCISES = {
         },
     ),
     "12.5": Code(
-        _labels,
+        inputs=_labels,
+        edges={
+            "a class that is never predicted": lambda rng, given: {
+                "predicted": np.maximum(given["predicted"], 1)
+            },
+            "a predicted class that no row has": _a_class_too_many,
+            "class numbers that skip some": lambda rng, given: {
+                name: 2 * classes + 1 for name, classes in given.items()
+            },
+            "many classes": lambda rng, given: {
+                name: np.append(classes, [3, 4, 5]) for name, classes in given.items()
+            },
+        },
         solution=lambda actual, predicted: np.mean(_shares_right(actual, predicted)),
         mistakes={
             "That is the plain accuracy. Score each class apart, then average the scores.": (
@@ -114,6 +149,11 @@ EXERCISES = {
             ),
             "You took a sum for a mean. Divide by the number of classes.": (
                 lambda actual, predicted: np.sum(_shares_right(actual, predicted))
+            ),
+            "You went through the predicted classes. Go through those in `actual`.": (
+                lambda actual, predicted: np.mean(
+                    [np.mean(predicted[actual == k] == k) for k in np.unique(predicted)]
+                )
             ),
             "You picked each class's rows by what was predicted. Pick them by the actual class.": (
                 lambda actual, predicted: np.mean(
@@ -126,7 +166,19 @@ EXERCISES = {
         },
     ),
     "12.6": Code(
-        _subjects,
+        inputs=_subjects,
+        edges={
+            "a group numbered 0": lambda rng, given: {
+                name: np.where(groups == given["held_out"][0], 0, groups)
+                for name, groups in given.items()
+            },
+            "three groups held out": lambda rng, given: {
+                "held_out": rng.permutation(np.unique(given["groups"]))[:3]
+            },
+            "a held-out group with no rows": lambda rng, given: {
+                "held_out": np.append(given["held_out"], 20)
+            },
+        },
         solution=lambda groups, held_out: _split(np.isin(groups, held_out)),
         mistakes={
             "The two are the wrong way round. Return the training rows first.": (

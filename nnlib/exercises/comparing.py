@@ -7,8 +7,14 @@ import numpy as np
 
 
 def same(hers: Any, right: Any, tolerance: float) -> bool:
-    """A list may stand for an array or a tuple, and a NumPy number for a Python one."""
-    return _each(hers, right, lambda a, b: a.shape == b.shape and _close(a, b, tolerance))
+    """A list may stand for an array or a tuple, and an array of one number for that number."""
+
+    def agree(a: np.ndarray, b: np.ndarray) -> bool:
+        # A loop over an (n, 1) column gives [3.44] for 3.44, and no harm can come of that.
+        fits = a.shape == b.shape or (b.ndim == 0 and a.size == 1)
+        return fits and _close(a, b, tolerance)
+
+    return _each(hers, right, agree)
 
 
 def reshaped(hers: Any, right: Any, tolerance: float) -> bool:
@@ -18,24 +24,39 @@ def reshaped(hers: Any, right: Any, tolerance: float) -> bool:
     )
 
 
+def holds_text(value: Any) -> bool:
+    """Is this a string, or is there one anywhere inside it?"""
+    if isinstance(value, dict):
+        value = list(value.values())
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, tuple | list):
+        return any(holds_text(part) for part in value)
+    return isinstance(value, str | bytes)
+
+
 def _each(hers: Any, right: Any, agree: Callable[[np.ndarray, np.ndarray], bool]) -> bool:
+    if isinstance(hers, Exception):
+        return False
     if isinstance(right, dict):
         alike = isinstance(hers, dict) and hers.keys() == right.keys()
         return alike and all(_each(hers[key], right[key], agree) for key in right)
     if isinstance(right, tuple | list):
-        listed = isinstance(hers, tuple | list) or getattr(hers, "ndim", 0) > 0
+        listed = isinstance(hers, tuple | list | range) or getattr(hers, "ndim", 0) > 0
         alike = listed and len(hers) == len(right)
         return alike and all(_each(a, b, agree) for a, b in zip(hers, right, strict=True))
     try:
         return agree(np.asarray(hers), np.asarray(right))
-    except (TypeError, ValueError):  # rows of unequal length, or things that are not numbers
+    except (TypeError, ValueError, OverflowError):  # rows of unequal length, or not numbers
         return False
 
 
 def _close(hers: np.ndarray, right: np.ndarray, tolerance: float) -> bool:
     if right.dtype.kind not in "biuf":
         return bool(np.array_equal(hers, right))
-    if hers.dtype.kind in "US":
+    if hers.dtype.kind not in "biuf" and holds_text(hers):  # NumPy would read "3" as 3
         return False
-    hers, right = hers.astype(float), right.astype(float)
-    return bool(np.allclose(hers, right, rtol=tolerance, atol=tolerance, equal_nan=True))
+    hers, right = hers.astype(complex), right.astype(float)  # as floats, 3 + 1j would be 3
+    with np.errstate(all="ignore"):  # np.allclose is this, but several times slower
+        near = (abs(hers - right) <= tolerance * (1 + abs(right))) & np.isfinite(right)
+    return bool((near | (hers == right) | (np.isnan(hers) & np.isnan(right))).all())

@@ -1,8 +1,5 @@
-"""Judge a reader's function by what it does on fresh random inputs."""
+"""Judge a reader's function by what it does, on ordinary inputs and on the edge cases."""
 
-import contextlib
-import copy
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from nnlib.exercises import reports
-from nnlib.exercises.comparing import reshaped, same
+from nnlib.exercises.comparing import holds_text, reshaped, same
 from nnlib.exercises.kinds import Code
-
-TRIALS = 30
+from nnlib.exercises.trials import Trial, draw, run, standing
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,43 +30,50 @@ def judge(
     if not callable(function):
         return Verdict("error", "Give the check your function's name, with no brackets after it.")
     rng = rng or np.random.default_rng()  # unseeded, so that no answer can be memorised
-    trials = sorted((exercise.inputs(rng) for _ in range(TRIALS)), key=reports.length)
-    hers = [_outcome(function, inputs) for inputs in trials]
+    trials = standing(exercise) + draw(exercise, rng)
+    trials.sort(key=lambda trial: (bool(trial.edge), reports.length(trial.inputs)))
+    outcomes = [run(function, trial) for trial in trials]
+    hers = [outcome.result for outcome in outcomes]
     if all(result is ... or isinstance(result, NotImplementedError) for result in hers):
         return Verdict("not attempted", "Not attempted. Replace the ... and run this cell again.")
     if all(result is None for result in hers):
-        return Verdict("not attempted", reports.NO_RETURN)
+        return Verdict("not attempted", reports.NO_RETURN + reports.printing(outcomes[0].printed))
 
-    right = [_outcome(exercise.solution, inputs) for inputs in trials]
-    failed = [i for i in range(TRIALS) if not same(hers[i], right[i], exercise.tolerance)]
+    right = [run(exercise.solution, trial).result for trial in trials]
+    failed = [i for i in range(len(trials)) if not same(hers[i], right[i], exercise.tolerance)]
     if not failed:
-        return Verdict("right", f"Right, on {TRIALS} fresh random inputs.")
+        printed = reports.printing(outcomes[0].printed, "on the first input, your code printed")
+        return Verdict("right", f"Right, on all {len(trials)} inputs.{printed}")
 
-    first = failed[0]  # the smallest input that shows the fault
-    evidence = reports.example(trials[first], hers[first], right[first])
-    for message, mistake in exercise.mistakes.items():
-        if _matches(hers, [_outcome(mistake, inputs) for inputs in trials], exercise.tolerance):
-            return Verdict("mistake", f"Not yet. {message}\n\n{evidence}")
+    first = failed[0]  # the plainest input that shows the fault
+    evidence = reports.example(trials[first], outcomes[first], right[first])
+    if message := _known_mistake(exercise, trials, hers, only_on_edges=bool(trials[first].edge)):
+        return Verdict("mistake", f"Not yet. {message}\n\n{evidence}")
     if isinstance(hers[first], Exception):
         return Verdict("error", f"Your code stopped with an error.\n\n{evidence}")
+    if holds_text(hers[first]) and not holds_text(right[first]):
+        return Verdict("wrong", f"Not yet. {reports.TEXT}\n\n{evidence}")
     if all(reshaped(hers[i], right[i], exercise.tolerance) for i in failed):
         return Verdict("mistake", f"Not yet. {reports.WRONG_SHAPE}\n\n{evidence}")
-    return Verdict("wrong", f"Not yet. Here is a small input that it gets wrong.\n\n{evidence}")
+    return Verdict("wrong", f"Not yet. Here is an input that it gets wrong.\n\n{evidence}")
 
 
-def _outcome(function: Callable[..., Any], inputs: dict[str, Any]) -> Any:
-    """What the function returns or raises. It gets copies, and its printing is held back."""
-    try:
-        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
-            return function(*copy.deepcopy(inputs).values())
-    except Exception as error:
-        return error
+def _known_mistake(
+    exercise: Code, trials: list[Trial], hers: list[Any], only_on_edges: bool
+) -> str | None:
+    """The message of the listed mistake that behaves as her function does."""
+    # If she fails on ordinary inputs, these alone decide: she may also have a slip on an edge.
+    pairs = [pair for pair in zip(trials, hers, strict=True) if only_on_edges or not pair[0].edge]
+    for message, mistake in exercise.mistakes.items():
+        results = [(her, run(mistake, trial).result) for trial, her in pairs]
+        if _alike(results, exercise.tolerance):
+            return message
+    return None
 
 
-def _matches(hers: list[Any], mistaken: list[Any], tolerance: float) -> bool:
+def _alike(pairs: list[tuple[Any, Any]], tolerance: float) -> bool:
     """Do her results and a mistake's agree on every input, failures included?"""
-    pairs = list(zip(hers, mistaken, strict=True))
-    if all(isinstance(result, Exception) for result in mistaken):
+    if all(isinstance(other, Exception) for _, other in pairs):
         # Many faults raise the same kind of error, so with no values to go by the words must agree.
         return all(repr(her) == repr(other) for her, other in pairs)
     return all(

@@ -13,9 +13,10 @@ class QuestionLab(Lab):
     module = "question"
     answer = shared("")
 
-    def __init__(self, number: str, exercise: Choice | Number) -> None:
+    def __init__(self, number: str, exercise: Choice | Number, answer: str = "") -> None:
         self.title, self.hint, self.exercise = f"Exercise {number}", exercise.question, exercise
         super().__init__()
+        self.answer = answer  # set afterwards, so that Reset empties it
 
     def content(self) -> dict[str, Any]:
         exercise = self.exercise
@@ -24,7 +25,7 @@ class QuestionLab(Lab):
         return {
             "kind": "number",
             "answers": _answers({exercise.right: exercise.why, **exercise.wrong}, exercise.right),
-            "tolerance": exercise.tolerance,
+            "decimals": exercise.decimals,
             "otherwise": exercise.otherwise,
         }
 

@@ -6,6 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from nnlib.exercises.trials import Outcome, Trial
+
+MAX_PRINTED_LINES = 20
+
+TEXT = (
+    "Your result is text, or holds text, where numbers are needed. Return the numbers themselves, "
+    "with no quotes, str() or f-string."
+)
 WRONG_SHAPE = (
     "The numbers are right, but their shape is not. A flat (n,) array, an (n, 1) column and "
     "a (1, n) row can hold the same numbers, yet NumPy treats them differently."
@@ -22,14 +30,29 @@ CURES = {
         "`if`, `max` and `min` take one number at a time. For a whole array, "
         "use np.where, np.maximum or np.minimum."
     ),
+    "arrays can be converted to Python scalars": (
+        "This needs one number and was given an array. Use NumPy's function, such as np.exp for "
+        "math.exp, or take the number out: a[i, 0] for a column."
+    ),
 }
 
 
-def example(inputs: dict[str, Any], hers: Any, right: Any) -> str:
-    """The input, her result or error, and the right result."""
-    given = "\n".join(_entry(name, value) for name, value in inputs.items())
+def example(trial: Trial, outcome: Outcome, right: Any) -> str:
+    """The input, what she printed for it, her result or error, and the right result."""
+    given = "\n".join(_entry(name, value) for name, value in trial.inputs.items())
+    if trial.edge:
+        given = f"It passes the ordinary inputs, but not this case: {trial.edge}.\n\n{given}"
+    hers = outcome.result
     yours = _error(hers) if isinstance(hers, Exception) else _entry("your result", hers)
-    return f"{given}\n\n{yours}\n{_entry('right result', right)}"
+    return f"{given}{printing(outcome.printed)}\n\n{yours}\n{_entry('right result', right)}"
+
+
+def printing(printed: str, heading: str = "your code printed") -> str:
+    """The first lines that her code printed in one trial, as a paragraph of their own."""
+    lines = [line[:200] for line in printed.splitlines()]
+    if len(lines) > MAX_PRINTED_LINES:
+        lines[MAX_PRINTED_LINES:] = [f"(and {len(lines) - MAX_PRINTED_LINES} more lines)"]
+    return "\n    ".join([f"\n\n{heading}:", *lines]) if lines else ""
 
 
 def length(inputs: dict[str, Any]) -> int:
@@ -41,10 +64,19 @@ def _entry(name: str, value: Any) -> str:
     if isinstance(value, tuple) and any(_is_array(part) for part in value):
         return "\n".join(_entry(f"{name}, part {i}", part) for i, part in enumerate(value, 1))
     with np.printoptions(precision=6, suppress=True):
-        text = f"{value:.7g}" if isinstance(value, float) else str(value)
+        text = f"{value:.7g}" if isinstance(value, float) else str(_plain(value))
+    if isinstance(value, str):
+        text = f'"{value}"'
     if _is_array(value):
         return f"{name}, shape {value.shape}:\n{textwrap.indent(text, '    ')}"
     return f"{name}: {getattr(value, '__name__', text)}"
+
+
+def _plain(value: Any) -> Any:
+    """The same with Python's numbers, so that a pair shows as (1, 2) and not (np.int64(1), ...)."""
+    if type(value) in (tuple, list):
+        return type(value)(_plain(part) for part in value)
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _is_array(value: Any) -> bool:

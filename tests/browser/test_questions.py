@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from nnlib.exercises import ask, find
@@ -22,10 +23,76 @@ def test_a_number_is_read_as_people_type_it(open_lab):
         " −2,5 ": "Right.",
         "99": exercise.otherwise,
         "-10/4": "Right.",
-        "2,500": "Leave out the comma",
-        "<b>two</b>": "Type a number",
+        "<b>two</b>": "Type one number",
     }
     for typed, reply in answers.items():
         page.get_by_label("Your answer").fill(typed)
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text(reply)
+
+
+def test_typing_over_an_answer_clears_its_verdict(open_lab):
+    page = open_lab(ask("3.1", answer=-2.5))
+    box, root = page.get_by_label("Your answer"), page.locator("[data-lab]")
+    expect(root).to_have_attribute("data-verdict", "right")
+    box.press("End")
+    box.press_sequentially("17")
+    expect(root).to_have_attribute("data-verdict", "")
+    expect(page.get_by_role("status")).to_have_text("")
+    expect(box).to_have_value("-2.517")
+    page.get_by_role("button", name="Reset").click()
+    expect(box).to_have_value("")
+
+
+def test_an_answer_outlasts_a_reload_until_it_is_reset(open_lab):
+    page = open_lab(ask("3.2"))
+    page.get_by_role("radio", name="−1", exact=True).check()
+    expect(page.get_by_role("status")).to_contain_text("Right.")
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("Right.")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.get_by_role("radio", checked=True)).to_have_count(0)
+    assert page.evaluate("localStorage.length") == 0
+
+
+def replies(run_js, number, typed):
+    script = "({ judge }, [typed, content]) => typed.map((text) => judge(text, content))"
+    return run_js("kit/typed", script, [typed, ask(number).content()])
+
+
+@pytest.mark.parametrize(
+    ("number", "right", "wrong", "unjudged"),
+    [
+        (
+            "3.1",
+            [
+                "-2 1/2",
+                "−2½",
+                "x = -2.5",
+                "－２．５",
+                "- 2,50",
+                "10/-4",
+                "-25e-1",
+                "-2.5.",
+                "-2,500",
+            ],
+            ["-21/2", "2 1/2", "-2.504", "-2.5%", "-2"],
+            ["", "-", "--2.5", "-2.5 or 3", "-2 .5", "1/0", "0x10", "1/2/3"],
+        ),
+        ("0.2", ["–3", "—3", "-3.0", "-3."], ["3", "-3.004"], ["-3²"]),
+        ("5.6", ["25%", "25 %", "¼", ".25", "η=1/4"], ["0.25%", "25", "0.254"], ["0.3"]),
+        ("10.1", ["2,410", "2 410", "2'410", "2,410.0", "2410"], ["2.410", "24,10"], ["24 10"]),
+        ("4.2", ["43", "+43"], ["4,3"], ["4 3"]),
+        ("1.1", ["9.67", "9.667", "9.666", "29/3", "9⅔"], ["9.63", "10"], ["9.7", "9.66"]),
+        ("11.1", ["2.3", "2.30", "≈ 2.3026"], ["2", "2.4005"], ["2.34"]),
+    ],
+)
+def test_only_the_right_number_is_right(run_js, number, right, wrong, unjudged):
+    expected = dict.fromkeys(right, True) | dict.fromkeys(wrong, False) | dict.fromkeys(unjudged)
+    found = replies(run_js, number, list(expected))
+    assert dict(zip(expected, [reply.get("right") for reply in found], strict=True)) == expected
+
+
+def test_a_rounded_slip_is_still_explained(run_js):
+    assert replies(run_js, "0.2", ["-0.33"])[0]["reason"] == find("0.2").wrong[-1 / 3]
+    assert replies(run_js, "8.2", ["0.2231"])[0]["reason"] == find("8.2").wrong[0.22]

@@ -4,6 +4,7 @@ import pytest
 from nnlib.exercises import ask, check
 from nnlib.exercises.judging import judge
 from nnlib.exercises.kinds import Code
+from nnlib.exercises.trials import ORDINARY_DRAWS
 
 
 def inputs(rng):
@@ -81,7 +82,7 @@ def test_checks_draw_fresh_inputs_and_leave_the_global_generator_alone():
     seen, before = [], np.random.get_state()[1].copy()
     for _ in range(2):
         judge(GRADIENT, lambda X, error: seen.append(X[0, 0]))
-    assert len(set(seen)) == len(seen)
+    assert len(set(seen)) == 3 * ORDINARY_DRAWS  # one standing set, and a fresh one each time
     assert np.array_equal(before, np.random.get_state()[1])
 
 

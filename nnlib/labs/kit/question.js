@@ -1,24 +1,7 @@
 // A question that checks itself. Python supplies the answers and the reason for each.
 import { element } from "./dom.js";
 import { lab } from "./kit.js";
-
-// Reads "−1.5", "1,5", "3/4" and "12%" (as 12). Anything else is not a number.
-function parse(text) {
-  const parts = text.replace(/\s|%$/g, "").replaceAll("−", "-").replaceAll(",", ".").split("/");
-  const [top, bottom = 1] = parts.map((part) => (part === "" ? NaN : Number(part)));
-  return parts.length > 2 ? NaN : top / bottom;
-}
-
-function judgeNumber(text, { answers, tolerance, otherwise }) {
-  // The comma in "1,250" may mark thousands or decimals.
-  if (/^[-−]?[1-9]\d{0,2}(,\d{3})+$/.test(text.trim())) {
-    return { reason: "Leave out the comma, or use a point for decimals." };
-  }
-  const number = parse(text);
-  if (!Number.isFinite(number)) return { reason: "Type a number, such as 12 or −0.5." };
-  const match = answers.find(({ value }) => Math.abs(value - number) <= tolerance);
-  return match ?? { right: false, reason: otherwise };
-}
+import { judge } from "./typed.js";
 
 function choices(ui) {
   const name = `nn-question-${Math.random()}`;
@@ -36,20 +19,52 @@ function choices(ui) {
 function number(ui) {
   const submit = () => ui.set({ answer: input.value });
   const onkeydown = (event) => event.key === "Enter" && submit();
-  const input = element("input", { type: "text", size: 10, autocomplete: "off", onkeydown });
+  // A verdict belongs to the text that was checked, so typing takes it away.
+  let shown = "";
+  const oninput = () => ui.set({ answer: (shown = "") });
+  const input = element("input", { type: "text", size: 10, autocomplete: "off", onkeydown, oninput });
+  ui.onReset(() => (input.value = ""));
   ui.panel.append(element("label", { class: "nn-toggle" }, "Your answer", input));
   ui.button("Check", submit, { parent: ui.panel }).classList.add("nn-main");
   return (answer) => {
-    input.value = answer;
-    return answer === "" ? undefined : judgeNumber(String(answer), ui.content);
+    if (answer !== shown) input.value = shown = answer;
+    return answer === "" ? undefined : judge(String(answer), ui.content);
   };
 }
 
+// Her answer stays in this browser. The key is the question's text, which outlasts its number.
+const key = (question) => `nnlib:answer:${question}`;
+
+function recall(question) {
+  try {
+    const kept = JSON.parse(localStorage.getItem(key(question)));
+    return kept?.version === 1 ? String(kept.answer) : "";
+  } catch {
+    return ""; // storage may be blocked, and the question works without it
+  }
+}
+
+function keep(question, answer, right) {
+  try {
+    if (answer === "") localStorage.removeItem(key(question));
+    else localStorage.setItem(key(question), JSON.stringify({ version: 1, question, answer, right }));
+  } catch {
+    // As above.
+  }
+}
+
 export default lab((ui) => {
+  const question = ui.spec.hint;
+  if (ui.values.answer === "" && recall(question)) ui.set({ answer: recall(question) });
+  let last = "";
   const show = ui.content.kind === "choice" ? choices(ui) : number(ui);
   return ({ answer }) => {
     const { right, reason = "" } = show(answer) ?? {};
     ui.root.dataset.verdict = { true: "right", false: "wrong" }[right] ?? "";
     ui.say(({ true: "Right. ", false: "Not yet. " }[right] ?? "") + reason);
+    if (answer === last) return;
+    last = answer;
+    keep(question, answer, right === true);
+    ui.root.dispatchEvent(new CustomEvent("nn-answer", { bubbles: true, detail: { question, right: right === true } }));
   };
 });
