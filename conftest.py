@@ -1,17 +1,34 @@
-"""Settings for every test: what nbval may overlook, and that CI skips nothing."""
+"""Settings for every test: how notebooks are tested, and that CI skips nothing."""
 
 import os
 
 import pytest
 
+from book.testing.notebook_tests import Notebook
+from book.testing.runs import chapter_in
+
 
 def pytest_addoption(parser):
     parser.addoption("--site", help="test this built book, such as _build/html, and build none")
+    parser.addoption("--pages", default="", help="build only these pages, such as 03,glossary")
 
 
 def pytest_configure(config):
     # Set here, because nbval would look for a relative path in the current folder.
     config.option.nbval_sanitize_with = str(config.rootpath / "tests" / "nbval.cfg")
+
+
+def pytest_collect_file(file_path, parent):
+    # With --nbval, nbval collects the notebooks itself, and runs each in a kernel.
+    if file_path.suffix == ".ipynb" and not getattr(parent.config.option, "nbval", False):
+        return Notebook.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With several workers, all tests of a chapter go to one of them, which runs it once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(chapter_in(item.nodeid) or item.path.stem))
 
 
 def fail_if_skipped_in_ci(report):

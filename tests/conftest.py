@@ -10,30 +10,21 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+from book.testing.notebook_tests import Notebook
+from book.testing.runs import code_cells, run
+
 matplotlib.use("Agg")
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
+def chapter_path(number):
+    (path,) = NOTEBOOKS.glob(f"{int(number):02}_*.ipynb")
+    return path
+
+
 @functools.cache
 def read_chapter(number):
-    (path,) = NOTEBOOKS.glob(f"{int(number):02}_*.ipynb")
-    return nbformat.read(path, as_version=4).cells
-
-
-@functools.cache
-def run_chapter(number):
-    names = {"__name__": "__main__", "display": lambda *_: None}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plt, "show", lambda: plt.close("all"))
-        for cell in read_chapter(number):
-            if cell.cell_type != "code":
-                continue
-            if "raises-exception" in cell.metadata.get("tags", []):
-                with pytest.raises(Exception, match="."):
-                    exec(cell.source, names)
-            else:
-                exec(cell.source, names)
-    return SimpleNamespace(**names)
+    return nbformat.read(chapter_path(number), as_version=4).cells
 
 
 @pytest.fixture(scope="session")
@@ -43,13 +34,25 @@ def cells():
 
 
 @pytest.fixture(scope="session")
-def chapter():
+def chapter(request):
     """chapter(3) runs chapter 3 once, and holds all that it defined as attributes."""
-    return run_chapter
+    tested = {i.path: i.parent for i in request.session.items if isinstance(i.parent, Notebook)}
+
+    @functools.cache
+    def defined(number):
+        path = chapter_path(number)
+        done = tested[path].shared_run() if path in tested else run(path, twice=False)
+        for cell, outputs in zip(code_cells(path), done.outputs, strict=True):
+            errors = [output for output in outputs if output.output_type == "error"]
+            if errors and "raises-exception" not in cell.metadata.get("tags", []):
+                pytest.fail("\n".join([path.name, *errors[0].traceback]), pytrace=False)
+        return SimpleNamespace(**done.names)
+
+    return defined
 
 
 @pytest.fixture(scope="session")
-def solution():
+def solution(chapter):
     """solution("3.3") is the function in the worked solution that the book shows."""
 
     def shown(number, edit=("", "")):
@@ -60,7 +63,7 @@ def solution():
         assert edit[0] in code
         calls = "\n".join(cell.source for cell in book if cell.cell_type == "code")
         name = re.search(rf'check\("{re.escape(number)}", (\w+)\)', calls)[1]
-        names = dict(vars(run_chapter(int(number.split(".")[0]))))
+        names = dict(vars(chapter(int(number.split(".")[0]))))
         del names[name]  # the stub
         exec(code.replace(*edit), names)
         return names[name]

@@ -1,13 +1,21 @@
-"""Chromium, and three ways to put something in it: a page, a lab alone, a JavaScript module."""
+"""The browsers, the built book, and three things to open: a page, a lab, a JavaScript module."""
 
 import itertools
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
+from book.contents import ROOT
 from book.site import chromium
+from book.site.hosting import hosted
+from book.testing import other_browsers
 from nnlib.labs import page as lab_page
 
 DESKTOP = {"width": 1280, "height": 900}
@@ -22,6 +30,54 @@ def browser():
             pytest.skip(chromium.HOW_TO_GET_ONE)
         with chromium.launch(playwright, path) as browser:
             yield browser
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    """A window of Firefox, with ``goto``, ``evaluate``, ``wait_for`` and ``find``."""
+    with other_browsers.firefox() as window:
+        yield window
+
+
+@pytest.fixture(scope="module")
+def webkit():
+    """The same, in WebKitGTK."""
+    with other_browsers.webkit() as window:
+        yield window
+
+
+@pytest.fixture(scope="session")
+def site(request, tmp_path_factory):
+    """The book, built once for all workers. It shows the stored outputs, which nbval compares."""
+    if built := request.config.getoption("site"):
+        return Path(built).resolve()
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if hasattr(request.config, "workerinput") else own) / "book"
+    log = folder.with_suffix(".log")
+    with FileLock(folder.with_suffix(".lock")):
+        if not log.exists():
+            options = ["--stored", "--pages", request.config.getoption("pages")]
+            command = [sys.executable, "-m", "book.site.build", folder, *options]
+            done = subprocess.run(command, cwd=ROOT, capture_output=True)
+            log.write_bytes(b"The build failed.\n" + done.stderr if done.returncode else b"")
+    assert not log.read_bytes(), os.fsdecode(log.read_bytes())
+    return folder / "html"
+
+
+@pytest.fixture(scope="session")
+def served(site):
+    with hosted(site) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def folder(site):
+    return site.as_uri() + "/"
+
+
+@pytest.fixture(params=["served", "folder"])
+def either_way(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -15,7 +14,6 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from book.refresh import run_notebook
 from book.site import chromium
-from book.site.hosting import hosted
 
 ROOT = Path(__file__).parents[2]
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
@@ -39,42 +37,11 @@ UNFOLD = "document.querySelectorAll('details').forEach((fold) => (fold.open = tr
 
 
 @pytest.fixture(scope="module")
-def site(request, tmp_path_factory):
-    """The book, built once with warnings as errors."""
-    if built := request.config.getoption("site"):
-        return Path(built).resolve()
-    folder = tmp_path_factory.mktemp("book")
-    start = "from jupyter_book.cli.main import main; main()"
-    options = ["--path-output", folder, "--warningiserror", "--keep-going"]
-    done = subprocess.run(
-        [sys.executable, "-c", start, "build", ROOT, *options], capture_output=True
-    )
-    assert done.returncode == 0, os.fsdecode(done.stderr)
-    return folder / "_build/html"
-
-
-@pytest.fixture(scope="module")
 def markup(site):
     return {
         site / f"{name}.html": BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
         for name in [*PAGES, "search"]
     }
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    with hosted(site) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def folder(site):
-    return site.as_uri() + "/"
-
-
-@pytest.fixture(params=["served", "folder"])
-def either_way(request):
-    return request.getfixturevalue(request.param)
 
 
 def labs_on(page):

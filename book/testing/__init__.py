@@ -1,0 +1,1 @@
+"""What the tests share: running a notebook once, and driving Firefox and WebKit."""
