@@ -1,8 +1,10 @@
+import math
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nnlib import check_gradients, numeric_gradient
+from nnlib import Dense, Network, check_gradients, numeric_gradient
 
 pytestmark = pytest.mark.filterwarnings("error")
 rng = np.random.default_rng(0)
@@ -82,3 +84,69 @@ def test_a_random_loss_or_a_missing_gradient_is_refused():
         check_gradients(lambda p: rng.random(), P, RIGHT)
     with pytest.raises(ValueError, match="one gradient for each"):
         check_gradients(loss, P, {"W": RIGHT["W"]})
+
+
+def verdict(f, x, claim):
+    return check_gradients(lambda p: f(p[0]), [x], [claim]).verdicts["parameter 0"]
+
+
+@pytest.mark.parametrize(
+    ("f", "x", "gradient"),
+    [
+        (lambda w: w @ [5.8e7, -920], [1, 1], [5.8e7, -920]),
+        (lambda w: 1e10 + np.sum(w**2), [30, -20], [60, -40]),
+        (lambda w: np.log(w).sum(), [1, 1e-9], [1, 1e9]),  # the usual nudge would go below 0
+        (lambda w: math.sqrt(w[0] * w[1]), [1, 1e-8], [5e-5, 5e3]),
+        (lambda w: np.sin(1e7 * w).sum(), [0, 0], [1e7, 1e7]),
+        (lambda w: w.max(), [1, 1 + 1e-8], [0, 1]),  # a corner is nearer than the usual nudge
+    ],
+)
+def test_each_entry_is_judged_at_its_own_scale(f, x, gradient):
+    assert verdict(f, x, gradient) == "right"
+    for slip in [-1, 0, 1.02]:
+        assert verdict(f, x, np.multiply(gradient, [1, slip])) not in ["right", "cannot tell"]
+
+
+@pytest.mark.parametrize("claim", [[6, 2], [-6, -2], [0, 0]])
+def test_slopes_lost_in_rounding_are_not_judged(claim):
+    assert verdict(lambda w: 1e20 + np.sum(w**2), [3, 1], claim) == "cannot tell"
+
+
+def test_a_gradient_of_zero_may_hold_a_trace_of_rounding():
+    best = np.linalg.lstsq(X, Y)[0]
+    assert verdict(lambda W: np.sum((X @ W - Y) ** 2), best, 2 * X.T @ (X @ best - Y)) == "right"
+    assert verdict(lambda w: 1 + np.maximum(w, 0).sum(), [-0.01, 2], [0, 1]) == "right"
+
+
+def test_a_float32_networks_own_gradients_are_not_called_wrong():
+    net, rows = Network(0, np.float32), X.astype(np.float32)
+    net.add_layer(layer := Dense(3, 3, "tanh"))
+
+    def coarse(p):
+        layer.weights[:] = p["W"]
+        return np.mean((net.forward(rows) - Y) ** 2)
+
+    coarse(P)
+    net.backward(2 * (net.forward(rows) - Y) / Y.size)
+    report = check_gradients(coarse, {"W": P["W"]}, {"W": layer.weight_gradient})
+    assert report or (report.verdicts["W"] == "cannot tell" and "float32" in report.messages["W"])
+    report = check_gradients(coarse, {"W": P["W"]}, {"W": -layer.weight_gradient})
+    assert report.verdicts["W"] == "sign"
+
+
+def test_no_verdict_is_false_on_random_functions_of_wild_scales():
+    curves = [(np.sin, np.cos), (np.exp, np.exp), (abs, np.sign), (np.square, lambda z: 2 * z)]
+    rng, confirmed = np.random.default_rng(0), 0
+    for curve, slope in curves * 15:
+        width, height = 10 ** rng.uniform(-4, 4, size=(2, 2))
+        x, lift = width * rng.normal(size=2), rng.choice([0, 1, 1e8])
+
+        def f(w, curve=curve, width=width, height=height, lift=lift):
+            return lift + height @ curve(w / width)
+
+        gradient = height * slope(x / width) / width
+        found = verdict(f, x, gradient)
+        assert found in ["right", "cannot tell"]
+        assert verdict(f, x, gradient * [1, rng.choice([-1, 2, 1.02])]) != "right"
+        confirmed += found == "right"
+    assert confirmed >= 45
