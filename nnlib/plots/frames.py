@@ -1,9 +1,15 @@
 """Empty, labelled axes in the book's look. Your own matplotlib settings are left alone."""
 
+import re
+
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.mathtext import MathTextParser
 
 from nnlib import style
+
+# A formula stands apart from the words around it, and has no space just inside its dollar signs.
+FORMULA = re.compile(r"(?<![\w\\])\$[^\s$),/](?:[^$]*[^\s$(/])?\$(?!\w)")
 
 
 def figure(xlabel: str, ylabel: str, size: tuple[float, float] = (6.4, 3.4)) -> Axes:
@@ -40,11 +46,24 @@ def panels(
     for index, ax in enumerate(axes[:count]):
         _tidy(ax)
         if not share or index + columns >= count:
-            ax.set_xlabel(xlabel)
+            ax.set_xlabel(xlabel, parse_math=_is_formula(xlabel))
             ax.tick_params(labelbottom=True)
         if not share or index % columns == 0:
-            ax.set_ylabel(ylabel)
+            ax.set_ylabel(ylabel, parse_math=_is_formula(ylabel))
     return axes[:count]
+
+
+def _is_formula(label: str) -> bool:
+    """Is this like "weight $w_1$", and not like "cost ($) per $100", whose dollars are money?"""
+    label = str(label)  # a column's name may be a number
+    if "$" in FORMULA.sub("", label).replace(r"\$", ""):
+        return False
+    try:
+        for formula in FORMULA.findall(label):
+            MathTextParser("path").parse(formula)
+    except ValueError:
+        return False
+    return True
 
 
 def _tidy(ax: Axes) -> None:
