@@ -1,11 +1,9 @@
 """Settings for every test: how notebooks are tested, and that CI skips nothing."""
 
 import os
+import re
 
 import pytest
-
-from book.testing.notebook_tests import Notebook
-from book.testing.runs import chapter_in
 
 
 def pytest_addoption(parser):
@@ -21,6 +19,8 @@ def pytest_configure(config):
 def pytest_collect_file(file_path, parent):
     # With --nbval, nbval collects the notebooks itself, and runs each in a kernel.
     if file_path.suffix == ".ipynb" and not getattr(parent.config.option, "nbval", False):
+        from book.testing.notebook_tests import Notebook  # slow, so only when needed
+
         return Notebook.from_parent(parent, path=file_path)
 
 
@@ -28,7 +28,8 @@ def pytest_collect_file(file_path, parent):
 def pytest_collection_modifyitems(items):
     """With several workers, all tests of a chapter go to one of them, which runs it once."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(chapter_in(item.nodeid) or item.path.stem))
+        chapter = re.search(r"(?:(?<![a-z])ch|notebooks/)(\d\d)", item.nodeid)
+        item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else item.path.stem))
 
 
 def fail_if_skipped_in_ci(report):

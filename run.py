@@ -1,8 +1,9 @@
 """Set up, build, open and test the book. Needs nothing but Python 3.11 or newer.
 
-python run.py                      build the book and open it in a browser
-python run.py build                build it afresh into _build/html
-python run.py lab                  open the notebooks in JupyterLab
+python run.py                      open the book in a browser
+python run.py lab                  open your own copies of the chapters in JupyterLab
+python run.py edit                 open the book's sources in JupyterLab, to change the book
+python run.py build                run every chapter, and build the book into _build/html
 python run.py test [PYTEST ARGS]   run the tests
 python run.py refresh [NOTEBOOKS]  run notebooks and store their outputs (all, by default)
 python run.py install              make .venv and stop; every other command does this first
@@ -27,7 +28,14 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Holds the step under way or, once all is installed, a digest of what was asked for.
 STAMP = VENV / "book-install.txt"
 BUILD = ROOT / "_build"
+# Marks a folder in which the sources are edited on purpose. book/copies looks for it.
+AUTHOR = ROOT / ".cache/author"
 OLDEST_PYTHON = (3, 11)
+WINDOWS = os.name == "nt"
+# Windows allows 259 characters in a path, and JupyterLab's deepest file in .venv takes 162.
+LONGEST_FOLDER = 97
+# A browser keeps her work on the pages under the server's address, so the port must not vary.
+PORT = 8642
 # The book's matrices are small, so several notebooks at once beat several threads in each.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -72,25 +80,51 @@ def install() -> None:
     print("Installing the book's packages. The first time, this takes a few minutes.", flush=True)
     STAMP.write_text("installing")
     if python("-m", "pip", "install", *repair, "-r", "requirements.txt"):
-        sys.exit(
-            "The install failed; pip's reason is above. Check the network and run this again.\n"
-            "To start from nothing, delete the folder .venv."
-        )
+        sys.exit(why_the_install_failed())
     STAMP.write_text(digest())
 
 
-def build(afresh: bool) -> None:
-    """Build into _build/html. Unless `afresh`, only pages whose sources changed are run again."""
-    # Sphinx warns about a page only when it reads it, so only a clean build may be built upon.
-    clean = BUILD / "clean"
-    if afresh or not clean.exists():
-        shutil.rmtree(BUILD, ignore_errors=True)
-        print("Building the book. Every chapter is run, which takes a few minutes.", flush=True)
+def why_the_install_failed() -> str:
+    if WINDOWS and len(str(ROOT)) > LONGEST_FOLDER:
+        return (
+            f"The install failed. The path of this folder has {len(str(ROOT))} characters, and "
+            f"Windows cannot hold the book's packages in one of over {LONGEST_FOLDER}.\n"
+            "Move the folder to a shorter path, such as C:\\book, and run this again."
+        )
+    return (
+        "The install failed; pip's reason is above. If it names a connection, check the network.\n"
+        "Then run this again. To start from nothing, delete the folder .venv."
+    )
+
+
+def build(run_chapters: bool) -> bool:
+    """Build a draft, which becomes _build/html only if all went well. Says whether it did."""
+    draft = BUILD / "draft"
+    # Sphinx warns about a page only when it reads it, so only a clean draft may be built upon.
+    clean = draft / "clean"
+    if run_chapters or not clean.exists():
+        shutil.rmtree(draft, ignore_errors=True)
+        slow = " Every chapter is run, which takes a few minutes." if run_chapters else ""
+        print(f"Building the book.{slow}", flush=True)
     clean.unlink(missing_ok=True)
-    jupyter_book = "from jupyter_book.cli.main import main; main()"
-    if python("-c", jupyter_book, "build", ".", "--warningiserror", "--keep-going", **ONE_THREAD):
-        sys.exit("The build failed; the reason is above.")
+    stored = [] if run_chapters else ["--stored"]
+    if python("-m", "book.site.build", draft, *stored, **ONE_THREAD):
+        return False
     clean.touch()
+    book, new, old = (BUILD / name for name in ("html", "new", "old"))
+    for folder in new, old:
+        shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(draft / "html", new)
+    if book.exists():
+        book.rename(old)
+    new.rename(book)
+    shutil.rmtree(old, ignore_errors=True)
+    return True
+
+
+def failed_build() -> str:
+    kept = " The last good book is still in _build/html." if (BUILD / "html").exists() else ""
+    return f"The build failed; the reason is above.{kept}"
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -104,14 +138,28 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
         super().end_headers()
 
 
-def make_server(folder: Path) -> http.server.ThreadingHTTPServer:
-    """A server for `folder` on a free port, which only this computer can reach."""
+class Server(http.server.ThreadingHTTPServer):
+    allow_reuse_address = not WINDOWS  # there, it would let two programs take one port
+
+
+def make_server(folder: Path) -> Server:
+    """A server for `folder`, which only this computer can reach."""
     handler = functools.partial(QuietHandler, directory=str(folder))
-    return http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    try:
+        return Server(("127.0.0.1", PORT), handler)
+    except OSError:
+        print(
+            f"Port {PORT} is taken, perhaps by the book in another window, so this uses another.\n"
+            f"Work that you saved on the pages shows only at http://127.0.0.1:{PORT}/"
+        )
+        return Server(("127.0.0.1", 0), handler)
 
 
 def open_book() -> None:
-    build(afresh=False)
+    if not build(run_chapters=False):
+        if not (BUILD / "html").exists():
+            sys.exit(failed_build())
+        print(failed_build())
     with make_server(BUILD / "html") as server:
         address = f"http://127.0.0.1:{server.server_port}/"
         print(f"The book is at {address}  (Ctrl+C stops the server)", flush=True)
@@ -127,17 +175,21 @@ def main(arguments: list[str]) -> int:
     if command in ("-h", "--help", "help"):
         print(__doc__)
         return 0
-    takes_more = command in ("lab", "test", "refresh")
+    takes_more = command in ("lab", "edit", "test", "refresh")
     if not takes_more and (rest or command not in ("open", "build", "install")):
         sys.exit(f"There is no command {' '.join(arguments)!r}.\n\n{__doc__}")
 
     install()
     if command == "open":
         open_book()
-    elif command == "build":
-        build(afresh=True)
+    elif command == "build" and not build(run_chapters=True):
+        sys.exit(failed_build())
     elif command == "lab":
-        return python("-m", "jupyterlab", "--ServerApp.root_dir=notebooks", *rest)
+        return python("-m", "book.copies", *rest)
+    elif command == "edit":
+        AUTHOR.parent.mkdir(exist_ok=True)
+        AUTHOR.touch()
+        return python("-m", "jupyterlab", "--LabApp.default_url=/lab/tree/notebooks", *rest)
     elif command == "test":
         workers = [] if rest else ["--numprocesses=auto", "--maxprocesses=4"]
         return python("-m", "pytest", *workers, *rest, **ONE_THREAD)

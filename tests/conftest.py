@@ -10,9 +10,6 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
-from book.testing.notebook_tests import Notebook
-from book.testing.runs import code_cells, run
-
 matplotlib.use("Agg")
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
@@ -36,6 +33,10 @@ def cells():
 @pytest.fixture(scope="session")
 def chapter(request):
     """chapter(3) runs chapter 3 once, and holds all that it defined as attributes."""
+    # These are slow to import, and most tests do not need them.
+    from book.testing.notebook_tests import Notebook
+    from book.testing.runs import code_cells, run
+
     tested = {i.path: i.parent for i in request.session.items if isinstance(i.parent, Notebook)}
 
     @functools.cache

@@ -22,7 +22,9 @@ class Recorder:
         self.calls.append([str(argument) for argument in arguments])
         if self.outcome is KeyboardInterrupt:
             raise KeyboardInterrupt
-        run.BUILD.mkdir(exist_ok=True)
+        if "book.site.build" in arguments:
+            (run.BUILD / "draft/html").mkdir(parents=True, exist_ok=True)
+            (run.BUILD / "draft/html/index.html").write_text(f"build {len(self.calls)}")
         return self.outcome
 
 
@@ -30,7 +32,7 @@ class Recorder:
 def python(tmp_path, monkeypatch):
     root = tmp_path / "my bücher 书"
     root.mkdir()
-    for name in "VENV", "PYTHON", "STAMP", "BUILD", "ROOT":
+    for name in "VENV", "PYTHON", "STAMP", "BUILD", "AUTHOR", "ROOT":
         monkeypatch.setattr(run, name, root / getattr(run, name).relative_to(run.ROOT))
     for name in "requirements.txt", "pyproject.toml":
         (root / name).write_text("")
@@ -86,18 +88,60 @@ def test_a_half_made_environment_is_made_again(python):
     assert run.STAMP.read_text() == run.digest()
 
 
-def test_only_a_clean_build_is_built_upon(python):
-    earlier = run.BUILD / "earlier"
-    run.build(afresh=False)
+@pytest.mark.parametrize("windows, longest", [(True, 20), (True, 500), (False, 20)])
+def test_a_long_folder_is_blamed_on_windows_alone(python, monkeypatch, windows, longest):
+    monkeypatch.setattr(run, "WINDOWS", windows)
+    monkeypatch.setattr(run, "LONGEST_FOLDER", longest)
+    python.outcome = 1
+    with pytest.raises(SystemExit) as stopped:
+        run.install()
+    too_long = windows and longest == 20
+    assert ("shorter path" in str(stopped.value)) == too_long
+    assert ("network" in str(stopped.value)) != too_long
+
+
+def test_only_a_clean_draft_is_built_upon(python):
+    earlier = run.BUILD / "draft/earlier"
+    run.build(run_chapters=False)
     earlier.touch()
     python.outcome = 1
-    with pytest.raises(SystemExit, match="build failed"):
-        run.build(afresh=False)
+    assert not run.build(run_chapters=False)
     assert earlier.exists()
     python.outcome = 0
-    run.build(afresh=False)
+    assert run.build(run_chapters=False)
     assert not earlier.exists()
-    assert all("--warningiserror" in call for call in python.calls)
+
+
+def test_a_failed_build_leaves_the_last_good_book(python):
+    run.main(["build"])
+    good = (run.BUILD / "html/index.html").read_text()
+    python.outcome = 1
+    with pytest.raises(SystemExit, match="last good book"):
+        run.main(["build"])
+    assert (run.BUILD / "html/index.html").read_text() == good
+
+
+def test_opening_runs_no_chapter_and_falls_back_on_the_last_good_book(python, monkeypatch):
+    served = []
+    monkeypatch.setattr(run, "PORT", 0)
+    monkeypatch.setattr(run.webbrowser, "open", lambda address: None)
+    monkeypatch.setattr(run.Server, "serve_forever", lambda server: served.append(server))
+    run.main([])
+    assert "--stored" in python.calls[-1]
+    python.outcome = 1
+    run.main([])
+    assert len(served) == 2
+
+
+def test_the_port_stays_the_same_unless_it_is_taken(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(run, "PORT", 0)
+    with run.make_server(tmp_path) as first:
+        monkeypatch.setattr(run, "PORT", first.server_port)
+        with run.make_server(tmp_path) as second:
+            assert second.server_port != run.PORT
+            assert f"shows only at http://127.0.0.1:{run.PORT}/" in capsys.readouterr().out
+    with run.make_server(tmp_path) as again:
+        assert again.server_port == run.PORT
 
 
 def test_the_test_command_passes_on_its_arguments_and_its_result(python):
@@ -125,7 +169,8 @@ def test_needs_only_the_standard_library():
     assert b"run.py lab" in subprocess.check_output(command)
 
 
-def test_the_book_is_served_on_loopback(tmp_path):
+def test_the_book_is_served_on_loopback(tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "PORT", 0)
     (tmp_path / "index.html").write_text("the book")
     with run.make_server(tmp_path) as server:
         host, port = server.server_address

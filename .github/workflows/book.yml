@@ -49,11 +49,11 @@ jobs:
         with:
           python-version: "3.12"
       - run: python run.py build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
       # Colab opens notebooks from a branch, not from a site. These copies begin by installing
       # nnlib, and are built only once book_repository is set in _config.yml.
       - name: Publish the notebooks for Colab

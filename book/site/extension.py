@@ -113,10 +113,8 @@ def finish_page(
 
 
 def offer(app: Sphinx, page: str, context: dict[str, Any]) -> str:
-    """Return the links to a chapter's notebook, and write its copy for Colab."""
+    """Return the links to a chapter's notebook."""
     address, branch = launch.checked_address(app.config.book_repository), app.config.book_branch
-    if address:
-        launch.write_colab_copy(Path(app.env.doc2path(page)), app.outdir / "colab", address, branch)
     download = context["pathto"](f"_sources/{page}.ipynb", resource=True)
     return launch.links(f"{page}.ipynb", download, address, branch)
 
@@ -139,4 +137,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("autodoc-process-signature", lab_signature)
     app.add_post_transform(DescribeFigures)
     app.connect("html-page-context", finish_page, priority=900)
+    app.connect("build-finished", launch.write_copies)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

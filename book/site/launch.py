@@ -6,7 +6,10 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import nbformat
+from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
+
+from book.copies.links import relink_notebook
 
 # Colab opens notebooks from GitHub alone. The workflow pushes the site's colab/ folder here.
 COLAB_BRANCH = "colab"
@@ -39,11 +42,40 @@ def links(notebook: str, download: str, address: str, branch: str) -> str:
     return f'<p class="book-launch">{" ".join(row)}</p>'
 
 
-def write_colab_copy(notebook: Path, folder: Path, address: str, branch: str) -> None:
-    """Copy `notebook` into `folder` with a first cell that installs nnlib, which Colab lacks."""
-    copy = nbformat.read(notebook, as_version=4)
-    install = nbformat.v4.new_code_cell(f'%pip install --quiet "git+{address}@{branch}"')
-    copy.cells.insert(0, install)
-    copy.nbformat_minor = nbformat.v4.nbformat_minor
-    folder.mkdir(exist_ok=True)
-    nbformat.write(copy, folder / notebook.name)
+def published(page: Path, address: str, branch: str) -> str | None:
+    """Where a file of the book can be read on the web, if the book has an address."""
+    if not address:
+        return None
+    host, owner, name = address.removeprefix("https://").split("/")
+    if host != "github.com" or page.suffix not in (".md", ".ipynb"):
+        return f"{address}/blob/{branch}/{page.as_posix()}"
+    site = f"{owner.lower()}.github.io"
+    folder = "" if name.lower() == site else f"{name}/"
+    return f"https://{site}/{folder}{page.with_suffix('.html').as_posix()}"
+
+
+def write_copies(app: Sphinx, error: Exception | None) -> None:
+    """Write each notebook's download and its copy for Colab.
+
+    Either is opened far from the other chapters, so its links lead to the published book. If that
+    has no address, they become plain words.
+    """
+    if error:
+        return
+    address, branch = checked_address(app.config.book_repository), app.config.book_branch
+    for page in app.env.found_docs:
+        source = Path(app.env.doc2path(page))
+        if source.suffix != ".ipynb":
+            continue
+        copy = relink_notebook(
+            nbformat.read(source, as_version=4),
+            source,
+            lambda target: published(target.relative_to(app.srcdir), address, branch),
+        )
+        nbformat.write(copy, app.outdir / f"_sources/{page}.ipynb")
+        if address:
+            install = f'%pip install --quiet "git+{address}@{branch}"'  # Colab lacks nnlib
+            copy.cells.insert(0, nbformat.v4.new_code_cell(install))
+            copy.nbformat_minor = nbformat.v4.nbformat_minor
+            (app.outdir / "colab").mkdir(exist_ok=True)
+            nbformat.write(copy, app.outdir / "colab" / source.name)

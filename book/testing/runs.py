@@ -5,7 +5,6 @@ import functools
 import hashlib
 import io
 import pickle
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -98,9 +97,3 @@ class DataPickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> int | None:
         is_data = not isinstance(value, type | FunctionType | ModuleType | Artist | Widget)
         return None if is_data else id(value)
-
-
-def chapter_in(text: str) -> str | None:
-    """The chapter that a test's name mentions: "03" for test_ch03.py or 03_summing.ipynb."""
-    found = re.search(r"(?:(?<![a-z])ch|notebooks/)(\d\d)", text)
-    return found[1] if found else None

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.errors import ConfigError
 
 from book.site.extension import label_figures
-from book.site.launch import checked_address, links
+from book.site.launch import checked_address, links, published
 
 ROOT = Path(__file__).parents[2]
 ADDRESS = "https://example.org/owner/book"  # never contacted
@@ -42,6 +42,19 @@ def test_an_address_brings_binder_and_colab(tmp_path):
     colab = nbformat.read(tmp_path / "_build/html/colab/one.ipynb", as_version=4)
     install = f'%pip install --quiet "git+{ADDRESS}@main"'
     assert [cell.source for cell in colab.cells] == [install, "# One", DRAW]
+
+
+@pytest.mark.parametrize(
+    "address, expected",
+    [
+        ("https://github.com/Owner/nn", "https://owner.github.io/nn/book/tables.html"),
+        ("https://github.com/owner/owner.github.io", "https://owner.github.io/book/tables.html"),
+        (ADDRESS, f"{ADDRESS}/blob/main/book/tables.md"),
+        ("", None),
+    ],
+)
+def test_a_downloads_links_lead_to_the_published_book(address, expected):
+    assert published(Path("book/tables.md"), address, "main") == expected
 
 
 def test_with_no_address_there_is_only_the_download():

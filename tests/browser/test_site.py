@@ -114,7 +114,12 @@ def test_each_chapter_offers_its_notebook(site, markup):
     for name in CHAPTERS:
         path = site / f"{name}.html"
         download = path.parent / markup[path].select_one(".book-launch [download]")["href"]
-        assert download.read_bytes() == (ROOT / f"{name}.ipynb").read_bytes()
+        offered, stored = (nbformat.read(f, 4).cells for f in (download, ROOT / f"{name}.ipynb"))
+        for copy, cell in zip(offered, stored, strict=True):
+            if cell.cell_type == "code":
+                assert copy == cell
+            else:  # it will lie in a folder with none of the book's other files
+                assert re.findall(r"\]\((?!https:)[^)]*\.(?:md|ipynb)", copy.source) == []
 
 
 def test_a_downloaded_chapter_runs_in_an_empty_folder(open_page, served, tmp_path):
