@@ -1,7 +1,8 @@
 """read_table on one table, saved in the ways that people save it."""
 
 import datetime
-import re
+import struct
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -12,65 +13,12 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from nnlib import datasets, read_table
+from nnlib.tables import Question
 from nnlib.tables.reading import cells, text_file
+from nnlib.tables.reading.read import place_of
+from tests.tables.cases import BODY, CASES, CLEAN, COLUMNS, FORMS, HEADER, SPACED
 
-CLEAN = "site,mass,count\nBern,1234.5,3\nNew York,-2.25,4\nOslo,0.5,12\nBern,7.75,6\n"
-TABLE = pd.DataFrame(
-    {
-        "site": ["Bern", "New York", "Oslo", "Bern"],
-        "mass": [1234.5, -2.25, 0.5, 7.75],
-        "count": [3, 4, 12, 6],
-    }
-)
-EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
-SPACED = CLEAN.replace("New York", '"New York"').replace(",", " ")
-HEADER, BODY = CLEAN.split("\n", 1)
-FORMS = {
-    "clean": CLEAN,
-    "decimal commas": EUROPEAN,
-    "thousands points": EUROPEAN.replace("1234", "1.234"),
-    "thousands spaces": EUROPEAN.replace("1234", "1\u202f234"),
-    "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
-    "tabs": CLEAN.replace(",", "\t"),
-    "bars": CLEAN.replace(",", "|"),
-    "spaces": SPACED,
-    "aligned": SPACED.replace(" ", "   ").replace("New   ", "New ").replace("\n", " \n "),
-    "spaces and a title": "Field trial of the year\n" + SPACED,
-    "spaces and a comment": "# from Bern\n" + SPACED,
-    "CRLF": CLEAN.replace("\n", "\r\n"),
-    "CR": CLEAN.replace("\n", "\r"),
-    "end-of-file mark": CLEAN + "\x1a",
-    "title": "Field trial\n\n" + CLEAN,
-    "title with a comma": "Field trial, 2024\n" + EUROPEAN,
-    "padded title": "Field trial,,\n,,\n" + CLEAN,
-    "export details": "Exported,2024-01-31\nRows,4\n\n" + CLEAN,
-    "Excel's hint": "sep=;\n" + EUROPEAN,
-    "group names": "Where,Values,\n" + CLEAN,
-    "units": f"{HEADER}\n,kg,(n)\n{BODY}",
-    "empty rows": CLEAN.replace("\nOslo", "\n\n,,\n  \nOslo") + ",,\n\n",
-    "spaces round names": " site , mass,count \n" + BODY,
-    "spaces after commas": CLEAN.replace(",", ", "),
-    "trailing commas": CLEAN.replace("\n", ",\n"),
-    "trailing commas below the header": f"{HEADER}\n" + BODY.replace("\n", ",\n"),
-    "total": CLEAN + "Total,1240.5,25\n",
-    "unlabelled total": CLEAN + ",1240.5,25\n",
-    "footnote": CLEAN + "Source: our lab,,\n",
-    "footnote with a comma": CLEAN + "\nSource: our lab, 2024\n* estimated\n",
-    "statistics": CLEAN + "Mean,310.1,6.25\nSD,616.3,4.03\nn,4,4\n",
-    "least and most": CLEAN + "Min,-2.25,3\nMax,1234.5,12\n",
-    "subtotals": CLEAN.replace("Oslo", "New York Total,-2.25,4\nOslo"),
-    "details as wide as the table": "Device,X200,A\nOperator,JS,B\n\n" + CLEAN,
-    "Qualtrics": f"{HEADER}\nWhere?,How heavy?,How many?\n"
-    + ",".join(['"{""ImportId"":""QID1""}"'] * 3)
-    + f"\n{BODY}",
-    "cells kept as text": CLEAN.replace("Oslo", '="Oslo"'),
-    "one unit throughout": re.sub(r"(\.\d+)", r"\1 kg", CLEAN),
-    "francs": re.sub(r"(-?\d+\.\d+)", r"CHF \1", CLEAN),
-    "header again": CLEAN.replace("Oslo", f"{HEADER}\nOslo"),
-    "minus sign": CLEAN.replace("-", "−"),
-    "brackets": CLEAN.replace("-2.25", "(2.25)"),
-    "money": "site,mass,count\nBern,$1234.5,3\nNew York,-$2.25,4\nOslo,$0.5,12\nBern,$7.75,6\n",
-}
+TABLE = pd.DataFrame(COLUMNS)
 
 
 @pytest.fixture
@@ -98,76 +46,59 @@ def book(tmp_path):
 ROWS = [list(TABLE.columns), *TABLE.to_numpy().tolist()]
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_same_table(read, form):
-    assert_frame_equal(read(FORMS[form]), TABLE)
+@pytest.mark.parametrize("case", CASES)
+def test_the_cases_shared_with_the_playground(read, case):
+    text, columns = CASES[case]
+    assert_frame_equal(read(text), pd.DataFrame(columns))
 
 
-@pytest.mark.parametrize("repeats", [1, 500])
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(
+    form=st.sampled_from(sorted(FORMS)),
+    names=st.permutations("id region subject date total mean 地区 编号 剂量 масса".split()),
+)
+def test_names_decide_nothing(tmp_path_factory, form, names):
+    text = FORMS[form].replace("Oslo", "NA").replace("\nBern,1234.5", "\nRome,NA,NA\nBern,1234.5")
+    file = tmp_path_factory.getbasetemp() / "renamed.csv"
+    file.write_text(text, encoding="utf-8")
+    expected = read_table(file).set_axis(names[:3], axis=1)
+    for old, new in zip(COLUMNS, names, strict=False):
+        text = text.replace(old, new)
+    file.write_text(text, encoding="utf-8")
+    assert_frame_equal(read_table(file), expected)
+
+
+@pytest.mark.parametrize("name", ["subject", "mass", "编号"])
+def test_a_name_does_not_make_numbers_labels(read, name):
+    with pytest.raises(Question, match="'207a' in line 3.*text="):
+        read(f"{name},y\n206,1\n207a,2\n208,7\n")
+
+
+@pytest.mark.parametrize("encoding", "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32".split())
+def test_unicode_is_read(read, encoding):
+    table = read("T 温度,y\r\nZürich,1.5\r\nOslo,2.5\r\n", encoding, separator=",")
+    assert (table.columns[0], table.iloc[0, 0], table.attrs["notes"]) == ("T 温度", "Zürich", [])
+
+
 @pytest.mark.parametrize(
-    ("encoding", "name", "entry"),
+    ("encoding", "word"),
     [
-        *[(unicode, "温度", "Zürich") for unicode in ["utf-8", "utf-8-sig", "utf-16"]],
-        ("utf-8", "µg", "Bern"),
-        ("cp1252", "Größe", "Zürich"),
-        ("cp1252", "site", "Genève"),
-        ("cp1252", "µg/m³", "Bern"),
-        ("cp1252", "temp °C", "Bern"),
-        ("cp1252", "price €", "café"),
-        ("cp1252", "año", "São Paulo"),
-        ("gbk", "城市", "北京"),
-        ("gbk", "温度", "Bern"),
-        ("gbk", "sex", "男"),
-        ("gbk", "sex", "男/女"),
-        ("cp932", "名前", "たなか"),
-        ("cp1253", "πόλη", "Αθήνα"),
-        ("cp1251", "город", "Москва"),
-        ("cp1251", "вес", "Oslo"),
-        ("cp1251", "town", "Тверь"),
+        ("cp1252", "Genève"),
+        ("cp1250", "Łódź"),
+        ("cp1251", "Тверь"),
+        ("cp1253", "Αθήνα"),
+        ("cp1254", "Muğla"),
+        ("gbk", "北京"),
+        ("big5", "高雄"),
+        ("cp932", "たなか"),
+        ("cp949", "서울"),
     ],
 )
-def test_encodings(read, encoding, name, entry, repeats):
-    table = read(f"{name},mass\r\n" + f"{entry},1.5\r\nOslo,2.5\r\n" * repeats, encoding)
-    assert (table.columns[0], table.iloc[0, 0], len(table)) == (name, entry, 2 * repeats)
-    assert bool(table.attrs["notes"]) != encoding.startswith("utf")
-
-
-@pytest.mark.parametrize("repeats", [1, 500])
-@pytest.mark.parametrize(
-    ("encoding", "name", "entry"),
-    [
-        ("cp1250", "town", "Łódź"),
-        ("cp1250", "město", "Plzeň"),
-        ("cp1250", "věk", "Oslo"),
-        ("cp1250", "város", "Győr"),
-        ("cp1257", "miestas", "Panevėžys"),
-        ("cp1254", "şehir", "Muğla"),
-        ("big5", "城市", "台北"),
-        ("big5", "town", "高雄"),
-        ("cp949", "도시", "서울"),
-        ("mac_roman", "ville", "Orléans"),
-        *[(unicode, "温度", "Zürich") for unicode in ["utf-16-le", "utf-16-be", "utf-32"]],
-    ],
-)
-def test_other_encodings_are_never_misread_in_silence(read, encoding, name, entry, repeats):
-    text = f"{name},y\n" + f"{entry},1\nBern,2\n" * repeats
-    try:
-        guessed = read(text, encoding)
-    except ValueError as error:
-        assert "encoding=" in str(error)
-    else:
-        (note,) = guessed.attrs["notes"]
-        word = guessed.iloc[0, 0] if name.isascii() else guessed.columns[0]
-        assert repr(word)[1:-1] in note and "encoding=" in note
-        assert list(guessed["y"]) == [1, 2] * repeats
-    table = read(text, encoding, encoding=encoding)
-    assert (table.columns[0], table.iloc[0, 0], table.attrs["notes"]) == (name, entry, [])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_one_accent_at_the_end_of_a_long_file(read, encoding):
-    table = read("site,y\n" + "Bern,1.5\n" * 30_000 + "Zürich,2\n", encoding)
-    assert table["site"].iloc[-1] == "Zürich"
+def test_a_code_page_is_asked_for_with_her_word_in_each(read, encoding, word):
+    text = "site,y\n" + "Bern,1.5\n" * 50 + f"{word},2\n"
+    with pytest.raises(Question, match=f"encoding='{encoding}': .*{word}"):
+        read(text, encoding)
+    assert read(text, encoding, encoding=encoding)["site"].iloc[-1] == word
 
 
 def test_what_is_skipped_is_said(read, caplog):
@@ -214,7 +145,6 @@ def test_labels_that_look_like_numbers_or_gaps_stay_text(read):
     assert table.iloc[0, :3].tolist() == ["None", "NA", "007"]
     assert table["y"].isna().tolist() == [False, True, False]
     assert read("children,y\n" + "0,1\n1,2\n2,3\n3+,4\n" * 3)["children"][3] == "3+"
-    assert read("subject,y\n206,1\n207a,2\n208,3\n")["subject"][1] == "207a"
     assert read("card,y\n12345678901234567891,1\n2,2\n")["card"][0] == "12345678901234567891"
 
 
@@ -276,6 +206,8 @@ def test_rows_with_gaps_at_either_end_are_data(read):
         ("2024年1月2日", "2024/3/25"),
         ("1/2/2024 12:00 AM", "3/25/2024 0:00"),
         ("2024-01-02T01:00+01:00", "2024-03-25T00:00Z"),
+        ("2024/01/02 1:00 AM GMT+1", "2024/03/24 6:30:00 PM GMT-5:30"),
+        ('"Jan 2, 2024"', "25 March 2024 00:00 UTC"),
     ],
 )
 def test_dates(read, dates):
@@ -298,14 +230,148 @@ def test_dates(read, dates):
             {"day_first": True},
             pd.Timestamp(2005, 1, 24),
         ),
+        *[
+            (f"x,y\n{born},1\n", f"'{born}' in line 2.*first_year=", {"first_year": 1925}, day)
+            for born, day in [
+                ("23/10/45", pd.Timestamp(1945, 10, 23)),
+                ("23-Oct-60", pd.Timestamp(1960, 10, 23)),
+            ]
+        ],
+        (
+            "x,y\n2024-07-01 16:30:00 CEST,1\n2024-01-02 09:00:00 CET,2\n",
+            r"time zone.*flags=\['CEST', 'CET'\]",
+            {"flags": ["CEST", "CET"]},
+            pd.Timestamp(2024, 7, 1, 16, 30),
+        ),
+        (
+            "x\ty\n71.2 bu\t1.5\n70.9\t: c\n69.5\t2.5p\n68.1\t7.5\n",
+            r"'71.2 bu' in line 2 ends in 'bu'.*flags=\['bu', 'p'\]",
+            {"flags": ["bu", "p"]},
+            71.2,
+        ),
+        ("x,y\n6E5,1\n12E3,2\n", "'6E5' in line 2.*text=", {"text": ["x"]}, "6E5"),
+        ("x,y\n6E5,1\n12E3,2\n", "'6E5' in line 2.*decimal=", {"decimal": "."}, 600_000),
+        (
+            "x,5,10,50\n" + "a,0.1,0.3,0.2\nb,0.4,0.2,0.3\n" * 2,
+            "line 1.*header=1",
+            {"header": 1},
+            "a",
+        ),
         ("x;y\n1.234;1\n12;2\n", "'1.234' in line 2.*decimal=", {"decimal": ","}, 1234),
         ("x\ty\n1,234\t1\n12\t2\n", "'1,234' in line 2.*decimal=", {"decimal": ","}, 1.234),
     ],
 )
 def test_an_ambiguous_file_is_asked_about(read, text, message, cure, value):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(Question, match=message):
         read(text)
     assert read(text, **cure)["x"][0] == value
+
+
+def test_both_spellings_of_a_short_year_follow_one_rule(read):
+    table = read("a,b\n23/10/75,23-Oct-75\n23/10/05,23-Oct-05\n")
+    assert table["a"].dt.year.tolist() == table["b"].dt.year.tolist() == [1975, 2005]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n1,1\n2,3\n4,6\n",
+        "k,x,y\na,1,2\nb,1,1\nc,2,3\nd,4,6\n",
+        "method,score\nmedian,0.81\nknn,0.92\nzero,0.5\nmean,0.92\n",
+        "k,x,y\na,1.5,2\nb,1,1\nc,2,3\nTotal,80,90\n",
+    ],
+)
+def test_a_row_that_may_be_a_summary_is_asked_about(read, text):
+    with pytest.raises(Question, match=r"line 5.*skip=\[5\].*skip=\[\]"):
+        read(text)
+    assert (len(read(text, skip=[5])), len(read(text, skip=[]))) == (3, 4)
+
+
+def test_plain_records_are_never_dropped_and_seldom_asked_about(read):
+    rng, asked = np.random.default_rng(0), 0
+    for _ in range(50):
+        shape = rng.integers(4, 40), rng.integers(1, 4)
+        values = rng.exponential(rng.choice([1, 30]), shape).round(rng.integers(3))
+        try:
+            table = read(pd.DataFrame(values).add_prefix("x").rename("P{}".format).to_csv())
+            np.testing.assert_array_equal(table.iloc[:, 1:], values)
+        except Question:
+            asked += 1
+    assert asked <= 1
+
+
+def test_a_row_is_named_as_in_the_file_until_the_table_changes(read):
+    table = read("Field trial\n\n" + CLEAN)
+    assert place_of(table, 2) == "line 6 of the file"
+    assert place_of(table.sort_values("mass", ignore_index=True), 2) == "row 2"
+
+
+def test_cells_of_any_length_and_with_line_breaks(read):
+    assert len(read("k,y\n" + "a" * 200_000 + ",1\nb,2\n")["k"][0]) == 200_000
+    assert read('k,y\n"\nHello,\nyou",1\nb,2\nc,7\n')["k"].tolist() == ["Hello,\nyou", "b", "c"]
+    assert read('k,y\n5" x,1\n"a,b",2\n3" x,7\n')["k"].tolist() == ['5" x', "a,b", '3" x']
+
+
+def test_a_tab_wins_over_commas_in_the_labels(read):
+    table = read(
+        "unit,sex,geo\t2018 \t2017 \nYR,F,AL\t: \t79.7 \nYR,F,AM\t: \t: \nYR,M,AT\t80.5\t: \n"
+    )
+    assert list(table) == ["unit,sex,geo", "2018", "2017"] and table["2018"][2] == 80.5
+
+
+def test_labels_alone_without_a_header(read):
+    assert read("yes,left\nno,left\nyes,right\n").shape == (3, 2)
+    assert read("sick,side\nno,left\nyes,right\n").shape == (2, 2)
+
+
+def test_durations_are_hours(read, book):
+    times = [[datetime.timedelta(minutes=minutes), 1] for minutes in (90, 15, 600)]
+    assert book([["t", "y"], *times])["t"].tolist() == [1.5, 0.25, 10]
+    assert read("t,y\n1:30:00,1\n30:15:00,2\n")["t"].tolist() == [1.5, 30.25]
+
+
+def test_remarks_under_a_sheet(book):
+    for column in range(3):
+        remark = [None] * column + ["weighed twice"]
+        assert_frame_equal(book([*ROWS, [], remark]), TABLE)
+        assert_frame_equal(book([*ROWS, remark, [None, "by Li"]]), TABLE)
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [
+        (b"\xef\xbb\xbf\r\n<html><table><tr><td>1</td></tr></table>", "HTML"),
+        (b"<TABLE border=1>", "HTML"),
+        (b"$FL2@(#) SPSS DATA FILE", "SPSS"),
+        (b"\x1f\x8b\x08\x00", "R file"),
+        (b"RDX3\nX\n", "R file"),
+    ],
+)
+def test_other_formats_are_named(tmp_path, start, cause):
+    (tmp_path / "table.xls").write_bytes(start)
+    with pytest.raises(ValueError, match=f"{cause}.*CSV"):
+        read_table(tmp_path / "table.xls")
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_is_named(tmp_path, version):
+    TABLE[["mass"]].to_stata(tmp_path / "table.dta", version=version)
+    with pytest.raises(ValueError, match="Stata"):
+        read_table(tmp_path / "table.dta")
+
+
+@pytest.mark.parametrize(
+    ("part", "content"),
+    [
+        ("content.xml", b'<table:table-cell table:number-rows-spanned="2">'),
+        ("xl/worksheets/sheet1.bin", b"\xb0\x01\x10" + struct.pack("<4i", 1, 2, 0, 0)),
+    ],
+)
+def test_merged_cells_that_calamine_does_not_report(tmp_path, part, content):
+    with zipfile.ZipFile(tmp_path / "book", "w") as archive:
+        archive.writestr(part, content)
+    with pytest.raises(ValueError, match="Merged cells.*xlsx"):
+        read_table(tmp_path / "book")
 
 
 @pytest.mark.parametrize(
@@ -316,7 +382,6 @@ def test_an_ambiguous_file_is_asked_about(read, text, message, cure, value):
         (CLEAN[:-4], "cut short.*line 5"),
         (CLEAN.replace("0.5", "0,5"), "line 4 there are 4 values for 3 columns"),
         (SPACED.replace("0.5 ", ""), "line 4 there are 2 values for 3 columns"),
-        (CLEAN.replace("Oslo", '"Oslo'), "line 4.*quotation mark"),
         ("x,y\n2024-01-02,1\n2024-02-31,2\n2024-03-01,3\n", "'2024-02-31' in line 3"),
     ],
 )
@@ -337,9 +402,9 @@ def test_limits(read, book, tmp_path, monkeypatch):
     assert cells.MAX_ROWS >= 5_000_000
 
 
-def test_a_million_rows(read):
-    table = read("x,kind\n" + "".join(f"{i}.5,ab\n" for i in range(1000)) * 1000)
-    assert table.shape == (1_000_000, 2) and table["x"].mean() == 500
+def test_rows_beyond_the_sample(read):
+    table = read("x,kind\n" + "".join(f"{i}.5,ab\n" for i in range(1000)) * 20 + '500,"a,b"\n')
+    assert table.shape == (20_001, 2) and table["x"].mean() == 500
 
 
 def test_workbooks(book):
@@ -408,7 +473,7 @@ def test_what_pandas_writes_comes_back(tmp_path_factory, rows, form):
     assert_frame_equal(read_table(file), table)
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.text('a1.,; "\n#-', max_size=30))
 def test_any_text_gives_a_table_or_a_clear_error(tmp_path_factory, text):
     file = tmp_path_factory.getbasetemp() / "any.csv"

@@ -9,7 +9,7 @@ import numpy as np
 MAX_BYTES = 2_000_000_000
 MAX_ROWS = 10_000_000
 MAX_CELLS = 200_000_000
-SAMPLE_ROWS = 300  # enough to show how a table is laid out
+SAMPLE_ROWS = 600  # enough to show how a table is laid out
 
 
 @dataclass
@@ -23,6 +23,8 @@ class Cells:
     written_by_r: bool = False
     ends_mid_line: bool = False
     notes: list[str] = field(default_factory=list)
+    header: int | None = None  # the row with the names, once the layout is known
+    valued: np.ndarray = field(init=False)  # (columns,): whether it is mostly numbers or dates
 
     @property
     def unit(self) -> str:
@@ -38,10 +40,15 @@ class Cells:
         text = (self.separator or ", ").join(filter(None, map(as_text, self.grid[row])))
         return repr(text if len(text) <= 80 else text[:80] + "…")
 
+    def set_apart(self, rows: np.ndarray) -> np.ndarray:
+        """Say of each row whether an empty line comes before it, in a file where that is rare."""
+        gaps = np.diff(self.lines, prepend=0) > 1
+        return gaps[rows] & (gaps.mean() < 0.6)
+
     def skip(self, rows: Sequence[int], reason: str) -> None:
         """Put on record that these rows are passed over."""
         if len(rows):
-            lines = ", ".join(str(self.lines[row]) for row in rows)
+            lines = ", ".join(str(self.lines[row]) for row in rows[:12]) + "…" * (len(rows) > 12)
             unit = self.unit + "s" * (len(rows) > 1)
             self.notes.append(f"Skipped {unit} {lines} ({reason}): {self.show(rows[0])}.")
 

@@ -1,31 +1,20 @@
-"""Decide whether a column holds numbers, dates or text, and object when it is nearly one."""
+"""Decide whether a column holds numbers, dates or text, and ask when it is nearly one."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from nnlib.tables.names import is_named_as_id
+from nnlib.tables.question import Question
+from nnlib.tables.reading import dates
 from nnlib.tables.reading.cells import as_text
-from nnlib.tables.reading.dates import (
-    YEAR_LAST,
-    day_comes_first,
-    looks_like_date,
-    to_dates,
-    year_may_come_first,
-)
-from nnlib.tables.reading.numbers import (
-    looks_like_number,
-    marks_shown,
-    means_missing,
-    split_unit,
-    symbol_of,
-    to_number,
-)
+from nnlib.tables.reading.numbers import marks_shown, means_missing, split_suffix, symbol, to_number
 
 CODE = re.compile(r"0\d+|\d{16,}")  # 007 would lose its zeros, and a long number its last digits
+POWER_OR_CODE = re.compile(r"\d+[eE]\d+")  # programs write a power with a sign or a point
+DURATION = re.compile(r"(\d+):([0-5]\d):([0-5]\d)")
 ZERO_FRACTION = re.compile(r"(?<=\d)(\.0+|,00?)$")
 SAMPLE = 500
 
@@ -35,20 +24,17 @@ class Conventions:
     """What is known of how a table was written, and where to put remarks on it."""
 
     place: Callable[[int], str]  # names the row at a position, for messages
-    decimal: str | None = None  # given by the reader
+    decimal: str | None = None  # this and the next four are the reader's answers
     day_first: bool | None = None
+    first_year: int | None = None
     missing: Collection[str] = ()
+    flags: Collection[str] = ()
     separator: str = ","
     marks: set[str] = field(default_factory=set)  # the decimal marks seen anywhere in the table
     orders: set[bool] = field(default_factory=set)  # day first? As far as any column shows it
+    all_cells: Iterable[object] = ()  # so that one question can name every flag in the table
+    gaps: set[str] = field(default_factory=set)  # the marks for "missing" met among numbers
     notes: list[str] = field(default_factory=list)
-
-
-def kind_of_cell(text: str) -> str:
-    """Return "missing", "number", "date" or "word"."""
-    if means_missing(text):
-        return "missing"
-    return "number" if looks_like_number(text) else "date" if looks_like_date(text) else "word"
 
 
 class RawColumn:
@@ -63,23 +49,24 @@ class RawColumn:
         """Return the column as numbers, dates, booleans or text."""
         if (plain := self._plain_numbers()) is not None:
             return self._spread_numbers(plain)
-        texts = self._texts()
-        present = np.array([not means_missing(text) for text in texts], dtype=bool)
-        words = [text for text, there in zip(texts, present, strict=True) if there]
-        if not words and "None" in texts:
-            return self.text()
+        self.texts = self._texts()
+        if flag := "|".join(map(re.escape, self.rules.flags)):
+            self.texts = [re.sub(rf"((?<=\d)|\s+)({flag})$", "", text) for text in self.texts]
+        self.present = np.array([not means_missing(text) for text in self.texts], dtype=bool)
+        words = [text for text, there in zip(self.texts, self.present, strict=True) if there]
         if not words:
-            return self._spread_numbers(np.full(len(texts), np.nan))
+            is_empty = set(self.texts) <= {"", "NA", "NaN", "nan", "NULL", "null"}
+            return self._spread_numbers(self.counts * np.nan) if is_empty else self.text()
         if all(word.lower() in ("true", "false") for word in words):
-            truths = pd.Series([text.lower() == "true" for text in texts])
-            return self._spread(
-                truths if present.all() else truths.astype("boolean").where(present)
-            )
+            truths = pd.Series([text.lower() == "true" for text in self.texts])
+            with_gaps = truths.astype("boolean").where(self.present)
+            return self._spread(truths if self.present.all() else with_gaps)
         if any(map(CODE.fullmatch, words)) and not any("." in w or "," in w for w in words):
             return self.text()
-        if 2 * sum(map(looks_like_date, words[:SAMPLE])) >= len(words[:SAMPLE]):
-            return self._dates(texts, present)
-        return self._numbers(self._without_unit(texts, words), present)
+        if 2 * sum(map(dates.looks_like_date, words[:SAMPLE])) >= len(words[:SAMPLE]):
+            return self._dates()
+        self._take_off_unit(words)
+        return self._numbers()
 
     def text(self) -> pd.Series:
         """Return the column as text. Only an empty cell is missing."""
@@ -87,158 +74,160 @@ class RawColumn:
 
     def _texts(self) -> list[str]:
         texts = list(map(as_text, self.entries))
-        if not self.rules.missing:
-            return texts
         # missing=["-999"] is meant for -999.00 as well.
         codes = {*self.rules.missing, *(ZERO_FRACTION.sub("", code) for code in self.rules.missing)}
-        return ["" if {text, ZERO_FRACTION.sub("", text)} & codes else text for text in texts]
+        return ["" if codes and {t, ZERO_FRACTION.sub("", t)} & codes else t for t in texts]
 
     def _plain_numbers(self) -> np.ndarray | None:
         """Take the quick way through a column that holds nothing but ordinary numbers."""
-        if self.rules.missing or self.rules.decimal == ",":
-            return None
         written = [entry for entry in self.entries if isinstance(entry, str)]
         joined = "\n" + "\n".join(written) + "\n"
         could_be_thousands = "." in joined and "." not in marks_shown(written[:SAMPLE])
-        if could_be_thousands or "_" in joined or re.search(r"\n *(0\d+|\d{16,}) *\n", joined):
+        needs_care = "_" in joined or re.search(r"\n *(0\d+|\d{16,}|\d+[eE]\d+) *\n", joined)
+        if self.rules.missing or self.rules.decimal == "," or could_be_thousands or needs_care:
             return None
         gaps = pd.Index(self.entries).isin(["", "NA"])
         try:
-            return np.where(gaps, np.nan, self.entries).astype(float)
+            values = np.where(gaps, np.nan, self.entries).astype(float)
         except (ValueError, TypeError):
             return None
+        self.rules.gaps.update(self.entries[gaps])
+        return values
 
-    def _without_unit(self, texts: list[str], words: list[str]) -> list[str]:
-        """Take off a unit that every entry has, as in 12 kg and 13.5 kg."""
-        unit = split_unit(words[0])[1]
-        if not unit or any(split_unit(word)[1] != unit for word in words):
-            return texts
+    def _take_off_unit(self, words: list[str]) -> None:
+        """Take off a unit that every entry has. A clock that passes 24 hours shows a duration."""
+        unit = split_suffix(words[0])[1]
+        if unit and all(split_suffix(word)[1] == unit for word in words):
+            self.texts = [split_suffix(text)[0] for text in self.texts]
+        elif all(map(DURATION.fullmatch, words)) and any(int(word[:-6]) > 24 for word in words):
+            unit, clocks = "h", map(DURATION.fullmatch, self.texts)
+            self.entries = [c and int(c[1]) + int(c[2]) / 60 + int(c[3]) / 3600 for c in clocks]
+        else:
+            return
         self.rules.notes.append(f"Column {self.name!r} was read as numbers in {unit}.")
-        return [split_unit(text)[0] for text in texts]
 
-    def _numbers(self, texts: list[str], present: np.ndarray) -> pd.Series:
-        decimal = self._decimal_mark(texts)
-        parsed = [
-            entry if isinstance(entry, float) and text else to_number(text, decimal)
-            for entry, text in zip(self.entries, texts, strict=True)
-        ]
+    def _numbers(self) -> pd.Series:
+        decimal, texts = self._decimal_mark(), self.texts
+        pairs = zip(self.entries, texts, strict=True)  # a workbook's numbers need no reading
+        parsed = [e if isinstance(e, float) and t else to_number(t, decimal) for e, t in pairs]
         values = np.array(parsed, dtype=float)
         good = ~np.isnan(values)
         # 5% among plain numbers, or one price in euros among dollars, is a stray entry too.
-        symbols = pd.Series([symbol_of(text) for text in texts])
-        if good.any():
-            usual = pd.Series(self.counts[good]).groupby(symbols[good].to_numpy()).sum().idxmax()
-            good &= (symbols == usual).to_numpy()
-        odd = present & ~good
+        symbols = pd.factorize(np.array(list(map(symbol, texts)), dtype=object))[0]
+        good &= symbols == np.bincount(symbols, self.counts * good).argmax()
+        odd = self.present & ~good
         if not odd.any():
-            self._note_missing(texts, present)
+            codes = np.array([bool(POWER_OR_CODE.fullmatch(text)) for text in texts])
+            if 2 * codes.sum() > good.sum() and not self.rules.decimal:
+                cure = f"Pass text=[{self.name!r}] for labels, or decimal='.' for numbers."
+                raise self._question(codes, f"could be a label or a power of ten. {cure}")
+            self._note_missing()
             return self._spread_numbers(values)
-        share = self.counts[good].sum() / self.counts[present].sum()
+        flagged = odd & np.array([bool(split_suffix(text)[1]) for text in texts])
+        share = self.counts[good | flagged].sum() / self.counts[self.present].sum()
         # Measurements stay measurements even where most are "ND" or "<0.5".
         has_fractions = (values[good] % 1 != 0).sum() >= 2 and (share >= 0.2 or odd.sum() <= 3)
-        if (share >= 0.5 or has_fractions) and not self._are_labels(
-            texts, values[good], odd, share
-        ):
-            raise self._stray(texts, odd, "numbers")
-        if share >= 0.2:
-            self.rules.notes.append(
-                f"Column {self.name!r} mixes numbers with entries such as "
-                f"{self._first(texts, odd)}, and was read as text."
-            )
+        if (share >= 0.5 or has_fractions) and not self._are_labels(values[good], odd, flagged):
+            raise self._flagged(flagged) if flagged.any() else self._stray(odd, "numbers")
+        if share >= 0.2 and good.any():
+            self._note(odd, "is not a number, so the whole column was read as text.")
         return self.text()
 
-    def _are_labels(
-        self, texts: list[str], numbers: np.ndarray, odd: np.ndarray, share: float
-    ) -> bool:
-        """Tell labels such as 1, 2, 3+ or ticket numbers from measurements with a flaw."""
-        strays = [texts[i] for i in np.flatnonzero(odd)]
-        if is_named_as_id(self.name):
-            return True
-        if (numbers % 1 != 0).any() or any(re.match(r"[<>≤≥~]|\d+ [a-z]", text) for text in strays):
+    def _are_labels(self, numbers: np.ndarray, odd: np.ndarray, flagged: np.ndarray) -> bool:
+        """Tell labels such as 1, 2, 3+ or 10 mg, placebo from measurements with a flaw."""
+        if not len(numbers):
+            return bool(odd.sum() <= 12) or not any(" " in text for text in self.texts)
+        are_limits = any(self.texts[i][0] in "<>≤≥~" for i in np.flatnonzero(odd))
+        if (numbers % 1).any() or are_limits or (flagged == odd).all():
             return False
         few_and_repeated = len(numbers) <= 25 and self.counts[odd].min() >= 3
-        return bool(few_and_repeated or (share < 0.9 and len(strays) > 3))
+        many_words = odd.sum() > 3 and self.counts[odd].sum() > self.counts[self.present].sum() / 10
+        return bool(few_and_repeated or many_words)
 
-    def _decimal_mark(self, texts: list[str]) -> str:
+    def _decimal_mark(self) -> str:
         if self.rules.decimal:
             return self.rules.decimal
         marked = np.array([isinstance(e, str) and ("." in e or "," in e) for e in self.entries])
-        written = [texts[i] for i in np.flatnonzero(marked)]
+        written = [self.texts[i] for i in np.flatnonzero(marked)]
         own = marks_shown(written[:SAMPLE]) or marks_shown(written)
         if len(own) == 2:  # the rarer of the two will be named as a stray entry
             return max(".,", key=lambda mark: sum(to_number(t, mark) is not None for t in written))
         if len(own or self.rules.marks) == 1:
             return next(iter(own or self.rules.marks))
-        open_ = marked & np.array([to_number(text, ".") is not None for text in texts])
-        if not open_.any():
-            return "."
+        open_ = marked & np.array([to_number(text, ".") is not None for text in self.texts])
         # All that is left are entries such as 1.234 and 1,234. Spreadsheets put commas between
         # cells where the decimal mark is a point, and semicolons where it is a comma.
         commas = any("," in text for text in written)
         usual = {",": ".", ";": ","}.get(self.rules.separator)
-        if usual and commas:
-            self.rules.notes.append(
-                f"In column {self.name!r}, {self._first(texts, open_)} was read as "
-                f"{to_number(texts[open_.argmax()], usual):g}. If that is wrong, pass decimal=."
-            )
+        if usual and commas and open_.any():
+            value = to_number(self.texts[open_.argmax()], usual)
+            self._note(open_, f"was read as {value:g}. If that is wrong, pass decimal=.")
             return usual
-        if usual == ".":
-            return usual
-        grouped = any(t.isdigit() for t in texts) and any(t.endswith("0") for t in written)
-        if self.rules.separator != ";" and not commas and not grouped:
+        grouped = any(t.isdigit() for t in self.texts) and any(t.endswith("0") for t in written)
+        if not open_.any() or usual == "." or not (usual or commas or grouped):
             return "."
-        raise ValueError(
-            f"In column {self.name!r}, {self._first(texts, open_)} could hold a decimal mark or "
-            "a thousands mark. Say which is the decimal mark: pass decimal='.' or decimal=','."
-        )
+        doubt = "could hold a decimal mark or a thousands mark. Say which is the decimal mark:"
+        raise self._question(open_, f"{doubt} pass decimal='.' or decimal=','.")
 
-    def _dates(self, texts: list[str], present: np.ndarray) -> pd.Series:
-        day_first = self.rules.day_first
-        if day_first is None and year_may_come_first(texts):
-            raise ValueError(
-                f"In column {self.name!r}, {self._first(texts, present)} could have the year first "
-                "or last. Write dates as 2024-01-31, or pass day_first=True if the day is first."
-            )
-        if day_first is None:
-            day_first = day_comes_first(texts)
-        if day_first is None and len(self.rules.orders) == 1:
-            (day_first,) = self.rules.orders
-        if day_first is None:
-            unclear = [(d := YEAR_LAST.fullmatch(t)) and int(d[1]) != int(d[2]) for t in texts]
-            raise ValueError(
-                f"In column {self.name!r}, {self._first(texts, np.array(unclear, dtype=bool))} "
-                "could have the day or the month first. Pass day_first=True or day_first=False "
-                "to read_table, or write dates as 2024-01-31."
-            )
-        dates = to_dates(texts, day_first)
-        odd = present & dates.isna().to_numpy()
-        if 2 * self.counts[odd].sum() > self.counts[present].sum():
-            return self.text()
-        if odd.any():
-            raise self._stray(texts, odd, "dates")
-        self._note_missing(texts, present)
-        return self._spread(dates)
+    def _dates(self) -> pd.Series:
+        parts, rules = list(map(dates.parts_of, self.texts)), self.rules
 
-    def _note_missing(self, texts: list[str], present: np.ndarray) -> None:
-        marks = ~present & np.array([text not in ("", "NA") for text in texts])
-        if marks.any():
-            self.rules.notes.append(
-                f"In column {self.name!r}, entries such as {self._first(texts, marks)} were "
-                f"read as missing: {self.counts[marks].sum()} in all."
-            )
+        def ask_if(test: Callable[[dates.Written], object], doubt: str) -> None:
+            if (chosen := np.array([bool(part and test(part)) for part in parts])).any():
+                raise self._question(chosen, doubt)
 
-    def _stray(self, texts: list[str], odd: np.ndarray, kind: str) -> ValueError:
-        entry, others = texts[int(odd.argmax())], self.counts[odd].sum() - 1
+        day_first, shown = rules.day_first, dates.orders_shown(parts) or list(rules.orders)
+        if day_first is None and dates.year_may_come_first(list(filter(None, parts))):
+            ask_if(bool, "may have the year first. Write it in full, or else pass day_first=.")
+        if day_first is None and shown and np.mean(shown) != 0.5:
+            day_first = bool(np.mean(shown) > 0.5)
+        # Nobody puts the month first with dots, and for 03/03/2024 the order makes no difference.
+        if day_first is None and not any("." in text[1:3] for text in self.texts):
+            doubt = "could have the day or the month first. Pass day_first=True or day_first=False."
+            ask_if(lambda date: date.is_open and date.day != date.month, doubt)
+        if rules.first_year is None:
+            doubt = "leaves the century open. Pass the earliest possible year: first_year=1925."
+            ask_if(lambda d: len(d.year) == 2 and int(d.year) in dates.DOUBTFUL_YEARS, doubt)
+        zones = sorted({part.zone for part in parts if part and part.zone})
+        cure = f"Pass flags={zones} to keep the times as written, or give the zone as +02:00."
+        ask_if(lambda date: date.zone, f"names a time zone, and such names are not unique. {cure}")
+        stamps = dates.to_dates(parts, day_first is not False, rules.first_year or 1969)
+        if (odd := self.present & stamps.isna().to_numpy()).any():
+            raise self._stray(odd, "dates")
+        self._note_missing()
+        return self._spread(stamps)
+
+    def _note_missing(self) -> None:
+        self.rules.gaps |= {self.texts[i] for i in np.flatnonzero(~self.present)}
+        if (marks := ~self.present & np.array([t not in ("", "NA") for t in self.texts])).any():
+            self._note(marks, f"was read as missing ({self.counts[marks].sum()} such cells).")
+
+    def _stray(self, odd: np.ndarray, kind: str) -> Question:
+        entry, others = self.texts[int(odd.argmax())], self.counts[odd].sum() - 1
         more = f" (and {others} more)" if others else ""
-        return ValueError(
-            f"Column {self.name!r} holds {kind}, but also {self._first(texts, odd)}{more}. "
+        return Question(
+            f"Column {self.name!r} holds {kind}, but also {self._first(odd)}{more}. "
             f"Correct it, or pass missing=[{entry!r}] to read_table to count it as missing, or "
             f"text=[{self.name!r}] if the column holds labels."
         )
 
-    def _first(self, texts: list[str], chosen: np.ndarray) -> str:
+    def _flagged(self, flagged: np.ndarray) -> Question:
+        texts = {*map(as_text, set(self.rules.all_cells)), *self.texts}
+        flags = sorted({split_suffix(text)[1] for text in texts} - {""})
+        flag = split_suffix(self.texts[flagged.argmax()])[1]
+        cure = f"pass flags={flags} to read_table to keep the numbers alone. If not, correct it"
+        cure += f", or pass text=[{self.name!r}] if the column holds labels."
+        return self._question(flagged, f"ends in {flag!r}. If that is a flag, {cure}")
+
+    def _note(self, chosen: np.ndarray, remark: str) -> None:
+        self.rules.notes.append(f"In column {self.name!r}, {self._first(chosen)} {remark}")
+
+    def _question(self, chosen: np.ndarray, doubt: str) -> Question:
+        return Question(f"In column {self.name!r}, {self._first(chosen)} {doubt}")
+
+    def _first(self, chosen: np.ndarray) -> str:
         entry = int(chosen.argmax())
-        return f"{texts[entry]!r} in {self.rules.place(int((self.codes == entry).argmax()))}"
+        return f"{self.texts[entry]!r} in {self.rules.place(int((self.codes == entry).argmax()))}"
 
     def _spread(self, values: pd.Series) -> pd.Series:
         return values.take(self.codes).reset_index(drop=True).rename(self.name)

@@ -1,74 +1,86 @@
-"""Dates as people write them. Whether 01/02/2024 is in January is never guessed."""
+"""Dates as people write them. The order of day and month, and the century, are never guessed."""
 
 import re
+from typing import NamedTuple
 
 import pandas as pd
 
-CLOCK = r"(?:,?[ T]+(?P<clock>\d{1,2}:\d\d.*))?"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?" + CLOCK)
-YEAR_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])")
-YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|(?<!\.\d\.)\d\d)" + CLOCK)
-NAMED = re.compile(rf"(?i)(\d{{1,2}}[- ]?{MONTH}[- ]?|{MONTH} \d{{1,2}},? )(\d\d){{1,2}}" + CLOCK)
-
-
-def looks_like_date(cell: str | float) -> bool:
-    """Say whether a cell has the shape of a date."""
-    return isinstance(cell, str) and any(
-        pattern.fullmatch(cell.strip()) for pattern in (YEAR_FIRST, YEAR_MONTH, YEAR_LAST, NAMED)
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+MONTH = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
+CLOCK = (
+    r"(?:,?[ T]+(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)\s?(?P<half>[AP]M)?"
+    r" ?(?:Z|UTC|GMT|(?P<zone>[A-Z]{2,5}))? ?(?:(?P<sign>[-+])(?P<h>\d\d?):?(?P<min>\d\d)?)?)?"
+)
+SPELLINGS = [
+    re.compile(date + CLOCK, re.IGNORECASE)
+    for date in (
+        r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?",
+        r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<y>\d{4}|(?<!\.\d\.)\d\d)",  # 1.2.10 is a version
+        r"(?P<y>(?:19|20)\d\d)-(?P<m>0[1-9]|1[0-2])",
+        rf"(?P<d>\d\d?)[- ]?{MONTH}[- ]?(?P<y>\d{{4}}|\d\d)",
+        rf"{MONTH} (?P<d>\d\d?),? (?P<y>\d{{4}}|\d\d)",
     )
+]
+DOUBTFUL_YEARS = range(30, 69)  # spreadsheets put these in the 1900s, and Python in the 2000s
 
 
-def day_comes_first(texts: list[str]) -> bool | None:
-    """Return what dates such as 31/01/2024 show of their order, or None if they leave it open."""
-    dates = [date for text in texts if (date := YEAR_LAST.fullmatch(text))]
-    day_first = sum(int(date[1]) > 12 for date in dates)
-    month_first = sum(int(date[2]) > 12 for date in dates)
-    if day_first or month_first:
-        return day_first >= month_first
-    # Nobody puts the month first with dots, and for 03/03/2024 the order makes no difference.
-    return True if all("." in d[0][:3] or int(d[1]) == int(d[2]) for d in dates) else None
+class Written(NamedTuple):
+    """The parts of a date. Where `is_open`, the day and the month may be the other way round."""
+
+    year: str
+    month: int
+    day: int
+    is_open: bool
+    clock: str  # in ISO 8601, with any offset from UTC
+    zone: str  # a name such as CST, which means different hours in different countries
 
 
-def orders_shown(texts: list[str]) -> set[bool]:
-    """Return True if some date must have the day first, and False if some must have the month."""
-    dates = [date for text in texts if (date := YEAR_LAST.fullmatch(text))]
-    return {int(d[1]) > 12 for d in dates if (int(d[1]) > 12) != (int(d[2]) > 12)}
+def parts_of(text: str) -> Written | None:
+    """Return the parts of a date, or None if the text does not have the shape of one."""
+    match = next(filter(None, (spelling.fullmatch(text) for spelling in SPELLINGS)), None)
+    if not match:
+        return None
+    part, clock = match.groupdict(""), ""
+    if part["hour"]:
+        hour = int(part["hour"])
+        hour = hour % 12 + 12 * (part["half"].upper() == "PM") if part["half"] else hour
+        offset = f"{part['sign'] or '+'}{part['h']:0>2}:{part['min']:0>2}"
+        clock = f" {hour:02}{part['rest']}{offset}"
+    month, day = part.get("m") or part["b"], int(part.get("d") or part.get("a") or 1)
+    number = int(month) if month.isdigit() else MONTHS.index(month.lower()) + 1
+    zone = "" if part["sign"] else part["zone"]
+    return Written(part["y"], number, day, "a" in part, clock, zone)
 
 
-def year_may_come_first(texts: list[str]) -> bool:
+def looks_like_date(text: str) -> bool:
+    """Say whether a cell is a date, with the day and the month in either order."""
+    date = parts_of(text)
+    return date is not None and min(date[1:3]) <= 12 and max(date[1:3]) <= 31
+
+
+def orders_shown(dates: list[Written | None]) -> list[bool]:
+    """Return True for each date that must have the day first, and False for the month."""
+    return [d.day > 12 for d in dates if d and d.is_open and (d.day > 12) != (d.month > 12)]
+
+
+def year_may_come_first(dates: list[Written]) -> bool:
     """Say whether dates such as 24-01-31 lie closer together if the 24 is taken as the year."""
-    dates = [date for text in texts if (date := YEAR_LAST.fullmatch(text))]
-    if not dates or not all(
-        len(d[1]) == len(d[3]) == 2 and int(d[2]) <= 12 and 1 <= int(d[3]) <= 31 for d in dates
-    ):
+    if not all(d.is_open and len(d.year) == 2 and d.month <= 12 < d.day for d in dates):
         return False
-    firsts, lasts = ([int(date[part]) for date in dates] for part in (1, 3))
-    return min(firsts) > 12 and max(firsts) - min(firsts) < max(lasts) - min(lasts)
+    firsts, lasts = [d.day for d in dates], [int(d.year) for d in dates]
+    could_be_days = 1 <= min(lasts) and max(lasts) <= 31
+    return could_be_days and max(firsts) - min(firsts) < max(lasts) - min(lasts)
 
 
-def to_dates(texts: list[str], day_first: bool) -> pd.Series:
-    """Return a date for each text, or NaT. Times with a zone are moved to UTC."""
-    standard = pd.Series([_standard(text, day_first) for text in texts], dtype=object)
-    dates = pd.to_datetime(standard, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    # Month names and AM or PM need pandas' slower reader.
-    worded = dates.isna() & standard.str.contains("[A-Za-z]", na=False)
-    if worded.any():
-        slow = pd.to_datetime(standard[worded], format="mixed", errors="coerce", utc=True)
-        dates = dates.fillna(slow.dt.as_unit("us"))
-    return dates.dt.tz_localize(None)
+def to_dates(dates: list[Written | None], day_first: bool, first_year: int) -> pd.Series:
+    """Return a timestamp for each, or NaT. Times with an offset are moved to UTC."""
 
+    def standard(date: Written) -> str:
+        year = int(date.year)
+        year = first_year + (year - first_year) % 100 if len(date.year) == 2 else year
+        month, day = (date.day, date.month) if date.is_open and not day_first else date[1:3]
+        return f"{year:04}-{month:02}-{day:02}{date.clock}"
 
-def _standard(text: str, day_first: bool) -> str:
-    """Put the year first, then the month, then the day."""
-    if date := YEAR_FIRST.fullmatch(text):
-        year, month, day = date.groups()[:3]
-    elif date := YEAR_LAST.fullmatch(text):
-        month, day, year = date.group(2, 1, 3) if day_first else date.group(1, 2, 3)
-        if len(year) == 2:
-            year = ("20" if int(year) < 50 else "19") + year
-    else:
-        return text if NAMED.fullmatch(text) or YEAR_MONTH.fullmatch(text) else ""
-    if int(month) > 12:
-        return ""
-    return f"{year}-{month:0>2}-{day:0>2} {date['clock'] or ''}".strip()
+    texts = pd.Series([date and standard(date) for date in dates], dtype=object)
+    stamps = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    return stamps.dt.as_unit("us").dt.tz_localize(None)

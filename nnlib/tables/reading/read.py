@@ -3,21 +3,31 @@
 import logging
 import os
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from nnlib.tables.names import as_list, find_column
-from nnlib.tables.reading.cells import MAX_BYTES, check_size
+from nnlib.tables.reading.cells import MAX_BYTES, Cells, check_size
 from nnlib.tables.reading.columns import SAMPLE, Conventions, RawColumn
-from nnlib.tables.reading.dates import orders_shown
+from nnlib.tables.reading.dates import orders_shown, parts_of
 from nnlib.tables.reading.layout import find_table
 from nnlib.tables.reading.numbers import marks_shown
 from nnlib.tables.reading.text_file import read_text
-from nnlib.tables.reading.workbook import is_workbook, read_workbook
+from nnlib.tables.reading.workbook import SIGNATURES, read_workbook
 
 log = logging.getLogger("nnlib.tables")
+# How other kinds of file begin, what they are, and what opens them.
+OTHER_FORMATS = {
+    rb"(?i)\W*?(<(!doc|html|table|meta|head|style|div|\?xml)|mime-v)": ("HTML or XML", "Excel"),
+    rb"<stata_dta>|[n-s][\x01\x02]\x01": ("a Stata file", "Stata or pandas.read_stata"),
+    rb"\$FL[23]": ("an SPSS file", "SPSS"),
+    rb"\0{12}\xc2\xea\x81": ("a SAS file", "SAS or pandas.read_sas"),
+    rb"RD[AXB]\d\n|X\n\0|\x1f\x8b|BZh\d1AY|\xfd7zXZ": ("an R file, or packed", "R or an unpacker"),
+}
 
 
 def read_table(
@@ -29,12 +39,15 @@ def read_table(
     encoding: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
+    first_year: int | None = None,
+    skip: Iterable[int] | None = None,
     missing: Sequence[str] = (),
+    flags: Sequence[str] = (),
     text: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV or space-separated file, or a workbook, as it was saved.
 
-    The path is usually enough. Where a file could be read in two ways, the error names the
+    The path is usually enough. Where a file could be read in two ways, a `Question` names the
     line, the value and the argument that settles it.
 
     Parameters
@@ -51,8 +64,14 @@ def read_table(
         The decimal mark.
     day_first : bool, optional
         Whether 01/02/2024 is the first of February.
+    first_year : int, optional
+        The earliest year that two digits can mean. With 1925, 45 is 1945 and 10 is 2010.
+    skip : list of int, optional
+        The lines that are not data. No other line under the header is then left out.
     missing : list of str
         Further entries that mean "missing", such as ``["-999", "<0.5"]``.
+    flags : list of str
+        Endings to take off numbers and times, such as ``["p", "*"]``.
     text : list of str
         Columns to keep as labels, whatever they look like.
 
@@ -63,69 +82,78 @@ def read_table(
     """
     file = Path(path).expanduser()
     if not file.is_file():
-        raise FileNotFoundError(
-            f"There is no file {str(path)!r}. Put it in {Path.cwd()}, or give its whole path."
-        )
+        cure = f"Put it in {Path.cwd()}, or give its whole path."
+        raise FileNotFoundError(f"There is no file {str(path)!r}. {cure}")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    check_size(file.stat().st_size, MAX_BYTES, "bytes")
-    cells = (
-        read_workbook(file, sheet) if is_workbook(file) else read_text(file, separator, encoding)
-    )
-    names, rows = find_table(cells, header)
+    cells = _cells(file, sheet, separator, encoding)
+    names, rows = find_table(cells, header, None if skip is None else list(skip))
 
     sample = [c.strip() for c in cells.grid[rows[:SAMPLE], :100].flat if isinstance(c, str)]
     conventions = Conventions(
         place=lambda position: cells.place(rows[position]),
         decimal=decimal,
         day_first=day_first,
+        first_year=first_year,
         missing=set(as_list(missing)),
+        flags=as_list(flags),
         separator=cells.separator,
         marks=marks_shown(sample),
-        orders=orders_shown(sample),
+        orders=set(orders_shown(list(map(parts_of, sample)))),
+        all_cells=cells.grid[rows[0] :].flat,
         notes=cells.notes,
     )
     labels = [find_column(name, list(names.values()), "text") for name in as_list(text)]
-    columns, na_among_numbers = {}, False
+    columns = {}
     for position, name in names.items():
         raw = RawColumn(name, cells.grid[rows, position], conventions)
         columns[name] = raw.text().astype("category") if name in labels else raw.read()
-        na_among_numbers |= columns[name].dtype.kind == "f" and "NA" in raw.entries
     table = pd.DataFrame(columns)
-    if cells.written_by_r or na_among_numbers:
-        _blank_na(table, cells.written_by_r, cells.notes)
-    _note_serial_dates(table, cells.notes)
+    _blank_text(table, conventions.gaps, cells)
 
     for note in cells.notes:
         log.warning(note)
     table.attrs["notes"] = cells.notes
+    if np.ptp(shifts := cells.lines[rows] - np.arange(len(rows))) == 0:
+        table.attrs["source"] = [cells.unit, int(shifts[0]), _fingerprint(table)]
     return table
 
 
-def _blank_na(table: pd.DataFrame, certain: bool, notes: list[str]) -> None:
-    """In a file that writes NA for "missing", read it so in text too, unless it may be a place."""
+def place_of(table: pd.DataFrame, label: object) -> str:
+    """Name a row as her file does if the table is still as it was read, or else by its label."""
+    unit, first, fingerprint = table.attrs.get("source", ("", 0, None))
+    if fingerprint and fingerprint == _fingerprint(table):
+        return f"{unit} {first + label} of the {'sheet' if unit == 'row' else 'file'}"
+    return f"row {label}"
+
+
+def _fingerprint(table: pd.DataFrame) -> int:
+    return len(table) + zlib.crc32(str(table.iloc[:100, :20].to_numpy().tolist()).encode())
+
+
+def _cells(file: Path, sheet: str | None, separator: str | None, encoding: str | None) -> Cells:
+    """Go by the first bytes, since a file's ending is often wrong."""
+    check_size(file.stat().st_size, MAX_BYTES, "bytes")
+    data = file.read_bytes()
+    for beginning, (kind, program) in OTHER_FORMATS.items():
+        if re.match(beginning, data[:1000]):
+            raise ValueError(f"{file.name} is {kind}. Open it with {program}, and save it as CSV.")
+    is_workbook = data.startswith(SIGNATURES)
+    return read_workbook(file, sheet) if is_workbook else read_text(data, separator, encoding)
+
+
+def _blank_text(table: pd.DataFrame, gaps: set[str], cells: Cells) -> None:
+    """Carry the file's own marks for "missing" over to text: NA, and a column of nothing else."""
     blanked = []
-    for name in table:
-        column = table[name]
-        if column.dtype.kind != "O" or column.dtype == "category" or not (column == "NA").any():
-            continue
-        among_codes = column.dropna().str.fullmatch("[A-Z]{2,5}").all()
-        is_place = re.search("(?i)region|countr|continent|market|area|zone", str(name))
-        if certain or not (among_codes or is_place):
-            table[name] = column.where(column != "NA")
-            blanked.append(name)
+    for name, column in table.select_dtypes(["object", "string"]).items():
+        entries = pd.Series(column.dropna().unique())
+        if entries.isin(gaps).all():
+            table[name] = np.nan
+        elif (entries == "NA").any():
+            among_codes = entries.str.fullmatch("[A-Z]{2,5}").all()  # as NA is for North America
+            if cells.written_by_r or ("NA" in gaps and not among_codes):
+                table[name] = column.where(column != "NA")
+                blanked.append(name)
     if blanked:
-        notes.append(
-            f"The file writes NA for a missing value, so NA in {blanked} was read as missing. "
-            "Name a column in text= to keep NA as a label."
-        )
-
-
-def _note_serial_dates(table: pd.DataFrame, notes: list[str]) -> None:
-    for name, column in table.select_dtypes("number").items():
-        if re.search(r"(?i)(\b|_)(date|datum)(\b|_)|日期", str(name)):
-            if 20_000 < column.min() and column.max() < 60_000:
-                notes.append(
-                    f"Column {name!r} holds numbers such as {column.min():g}, which is how a "
-                    "spreadsheet counts days. To have dates, format the column as dates and save."
-                )
+        cause = f"The file writes NA for a missing value, so NA in {blanked} was read as missing."
+        cells.notes.append(f"{cause} Name a column in text= to keep NA as a label.")

@@ -1,93 +1,144 @@
-"""Find the rows under the header that are not data: totals, footnotes, the header again."""
+"""Find the rows under the header that are not data: units, totals, remarks, the header again."""
 
 import re
 
 import numpy as np
+import pandas as pd
 
+from nnlib.tables.question import Question
 from nnlib.tables.reading.cells import SAMPLE_ROWS, Cells, as_text
-from nnlib.tables.reading.columns import kind_of_cell
-from nnlib.tables.reading.numbers import looks_like_number, to_number
+from nnlib.tables.reading.numbers import kinds_of, marks_shown, to_number
 
-SUMMARY = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|mean|average|median|summe|gesamt(ergebnis)?|mittelwert|somme"
-    r"|moyenne|totale|totaal|suma|итого|合计|总计|合計|平均值?|합계):?"
+# Such a label makes a row worth checking. It leaves only if its numbers follow from the others.
+TOTAL = re.compile(
+    r"(?i)((grand|sub)[- ]?)?(totaa?l[es]?|sum(a|me)?|mean|average|gesamt|итого|[合总小][计計]):?"
 )
-# These could as well be a name or a code, so they count only beside another summary.
-STATISTIC = re.compile(
-    r"(?i)(n|count|min(imum)?|max(imum)?|s\.?[de]\.?|sem|st\.?d.*|var(iance)?|cv):?"
-)
-FOOTNOTE = re.compile(r"[*#†]|\w+: ")
-SUBTOTAL_ENDINGS = (" Total", " total", " Average", " Ergebnis", " 汇总")  # as in "North Total"
+FOOTNOTE = re.compile(r"[*#†].* |\w+: ")
+STATISTICS = {"sum": np.sum, "mean": np.mean, "median": np.median, "min": np.min, "max": np.max}
+STATISTICS |= {"count": len, "sd": lambda x: x.std(ddof=1), "variance": lambda x: x.var(ddof=1)}
+STATISTICS |= {"standard error": lambda x: x.std(ddof=1) / len(x) ** 0.5}
+FIRM = 500  # the odds against a match by luck that count as evidence
 
 
-def without_summaries(cells: Cells, rows: np.ndarray, header: int | None) -> np.ndarray:
-    """Leave out footnotes and totals at the end, and subtotals and repeated headers within."""
-    grid = cells.grid
-    while len(rows) > 1 and (reason := _closing_row(cells, rows)):
-        cells.skip([rows[-1]], reason)
-        rows = rows[:-1]
-    asides = list(rows[_are_asides(grid[rows, :3])])
-    cells.skip(asides, "subtotals or comments")
-    alike = [] if header is None else rows[grid[rows, 0] == grid[header, 0]]
-    repeats = [row for row in alike if (grid[row] == grid[header]).all()]
-    cells.skip(repeats, "the header again")
-    return rows[~np.isin(rows, asides + repeats)]
-
-
-def _are_asides(columns: np.ndarray) -> np.ndarray:
-    found = np.zeros(len(columns), dtype=bool)
-    for position, column in enumerate(columns.T):
-        texts = {cell for cell in column if isinstance(cell, str)}
-        odd = {t for t in texts if t.endswith(SUBTOTAL_ENDINGS) and t.rsplit(" ", 1)[0] in texts}
-        if position == 0:
-            odd |= {text for text in texts if re.match(r"(?i)sub-?total|# \D", text)}
-        if odd:
-            found |= [cell in odd for cell in column]
+def other_rows(cells: Cells, rows: np.ndarray) -> dict[str, list[int]]:
+    """Return the rows to leave out, by their reason."""
+    finders = {"names or comments": _repeats, "units or questions": _units, "remarks": _remarks}
+    found = {}
+    for reason, find in finders.items():
+        found[reason] = list(find(cells, rows)) if len(rows) > 1 else []
+        rows = rows[~np.isin(rows, found[reason])]
+    found["worked out from the other rows"], doubts = _summaries(cells, rows)
+    if doubts:
+        sure = sorted(cells.lines[sum(found.values(), [])].tolist())
+        raise Question(
+            f"It is not clear whether {cells.place(doubts[0])} is data, or a summary or remark: "
+            f"{cells.show(doubts[0])}. Pass skip={sorted(sure + cells.lines[doubts].tolist())} to "
+            f"read_table to leave out such {cells.unit}s, or skip={sure} to keep them."
+        )
     return found
 
 
-def _label(cells: Cells, row: int) -> str:
-    """Return the first entry of a row, or nothing for a row past the end."""
-    return next(filter(None, map(as_text, cells.grid[row : row + 1].flat)), "")
+def _repeats(cells: Cells, rows: np.ndarray) -> list[int]:
+    names = cells.grid[cells.header or 0]
+    alike = [] if cells.header is None else rows[cells.grid[rows, 0] == names[0]]
+    comments = [r for r in rows[cells.widths[rows] < len(names)] if cells.grid[r, 0][:2] == "# "]
+    return [row for row in alike if (cells.grid[row] == names).all()] + comments
 
 
-def _closing_row(cells: Cells, rows: np.ndarray) -> str | None:
-    """Return why the last of these rows is not data, or None if it is."""
-    row = rows[-1]
-    last = [as_text(cell) for cell in cells.grid[row]]
-    filled = [i for i, text in enumerate(last) if text]
-    if not filled:
-        return "empty"
-    label, above = last[filled[0]], cells.grid[rows[:-1], filled[0]]
-    if kind_of_cell(label) == "word" and not (above == label).any():
-        first = as_text(above[0])
-        set_apart = cells.lines[row] - cells.lines[rows[-2]] > 1
-        out_of_place = cells.widths[row] == 1 or kind_of_cell(first) != "word"
-        beside = [_label(cells, row - 1), _label(cells, row + 1)]
-        among_summaries = any(SUMMARY.fullmatch(t) or STATISTIC.fullmatch(t) for t in beside)
-        if SUMMARY.fullmatch(label) or (
-            STATISTIC.fullmatch(label) and (among_summaries or set_apart or out_of_place)
-        ):
-            return "a summary of the rows above"
-        is_marked = FOOTNOTE.match(label) and not FOOTNOTE.match(first)
-        if filled == [0] and len(last) > 1 and (set_apart or out_of_place or is_marked):
-            return "a note under the table"
-        if filled[0] == 0 and is_marked and " " in label and (set_apart or out_of_place):
-            return "a note under the table"  # one that its own commas have cut into cells
-    numbers = [i for i in filled if looks_like_number(last[i])]
-    if len(rows) > 3 and numbers and (len(numbers) > 1 or len(filled) < len(last)):
-        if all(_is_sum(cells.grid[rows, i]) for i in numbers):
-            return "the sum of the rows above"
-    return None
+def _units(cells: Cells, rows: np.ndarray) -> np.ndarray:
+    """Return the first rows if they have words in place of all numbers, and are no records."""
+    grid, valued = cells.grid[rows[:SAMPLE_ROWS]], cells.valued
+    for count, kinds in enumerate(kinds_of(grid[:4])):
+        row, labels = grid[count], ~valued & (kinds == "word")
+        words = set(row[valued]) - {""}
+        is_record = len(words) + count < 2 or (grid[count + 1 :, labels] == row[labels]).any()
+        has_words = "word" in kinds[valued] or words == {"-"}
+        if not has_words or {"value", "flawed"} & set(kinds[valued]) or labels.any() and is_record:
+            return rows[:count]
+    return rows[:0]
 
 
-def _is_sum(column: np.ndarray) -> bool:
-    for decimal in ".,":
-        total, *start = (
-            to_number(as_text(cell), decimal) or 0 for cell in [column[-1], *column[:SAMPLE_ROWS]]
-        )
-        if total and (len(column) <= SAMPLE_ROWS or abs(sum(start)) < abs(total)):
-            values = [to_number(as_text(cell), decimal) or 0 for cell in column[:-1]]
-            if np.count_nonzero(values) > 2 and np.isclose(sum(values), total, rtol=1e-6):
-                return True
-    return False
+def _remarks(cells: Cells, rows: np.ndarray) -> np.ndarray:
+    """Return the rows after the last record, from the first that cannot be one with gaps."""
+    tail = rows[1:][-60:]
+    grid, apart = cells.grid[tail], cells.set_apart(tail)
+    usual = np.median((cells.grid[rows[:-1][:SAMPLE_ROWS]] != "").sum(axis=1))
+    filled, kinds = (grid != "").sum(axis=1), kinds_of(grid[:, cells.valued])
+    words, values = (kinds == "word").sum(axis=1), np.isin(kinds, ["value", "flawed"]).sum(axis=1)
+    is_marked = [bool(FOOTNOTE.match(" ".join(map(as_text, row)).strip())) for row in grid]
+    is_marked = is_marked & (filled < usual) & (not FOOTNOTE.match(str(cells.grid[rows[0], 0])))
+    is_sparse = (filled <= max(usual / 2, 1)) & (filled < usual)
+    is_record = ~is_marked & ((values >= np.maximum(words, 1)) | ~is_sparse & (words == 0))
+    is_remark = is_marked | is_sparse & (cells.widths[tail] == 1) | apart | is_sparse & (words > 0)
+    start = max(np.flatnonzero(is_record), default=-1) + 1
+    first = start + min(np.flatnonzero(is_remark[start:]), default=len(tail))
+    runs_on = first < len(tail) and not apart[first] and is_sparse[start:first].all()
+    return tail[start if runs_on else first :]
+
+
+def _summaries(cells: Cells, rows: np.ndarray) -> tuple[list[int], list[int]]:
+    """Return the totals and other statistics, and the rows that may or may not be such."""
+    if len(rows) < 3 or not cells.valued.any():
+        return [], []
+    numbers = np.transpose([_numbers(cells.grid[rows, i]) for i in cells.valued.nonzero()[0][:6]])
+    labels, tail = _labels(cells, rows), range(max(len(rows) - 10, 2), len(rows))
+    new = labels[~labels.duplicated(keep=False)]
+    named = {*new.index[new.str.fullmatch(TOTAL)]}
+    named |= {*labels.index[labels.isin([t for t in labels.unique() if "ubtotal" in t])]}
+    # "North Total" may sum up the rows from the first "North" on.
+    starts = {label: i for i, label in labels[labels != ""].drop_duplicates().items()}
+    groups = {i: at for i, t in new.items() if (at := starts.get(t.rpartition(" ")[0], i)) < i}
+    is_data, doubts, since = np.ones(len(rows), dtype=bool), {}, 0
+    for i in sorted({*tail, *named, *groups}):
+        is_new, follows = i in new or not labels[i], i in tail and not is_data[i - 1]
+        bodies = [numbers[groups.get(i, since) : i] if i else numbers[1:]]
+        end = i - (i - 1 in doubts)
+        bodies += [numbers[:end][is_data[:end]]] if i in tail else []
+        odds, name = max(_statistic(numbers[i], body, i in named or follows) for body in bodies)
+        is_firm, is_total = odds > FIRM and is_new, name == "sum" or i in groups
+        is_expected = follows and is_new or i in named and name in ("sum", "mean")
+        if is_firm and i - 1 in doubts and doubts[i - 1] not in ("", name):  # as Min, then Max
+            is_data[i - 1 : i + 1] = False
+        elif is_firm and is_total or odds and is_expected:
+            is_data[i], since = False, i + 1
+        elif i in named or is_firm or name == "sum" and i > 2:
+            doubts[i] = name
+        elif i in tail and i in new and cells.set_apart(rows[i:])[0] and "" in cells.grid[rows[i]]:
+            doubts[i] = ""
+    last = max(i for i in np.flatnonzero(is_data) if i not in doubts or i < 2)
+    unsure = [i for i in doubts if is_data[i] and (i > last or i in named)]
+    return list(rows[~is_data]), list(rows[unsure])
+
+
+def _labels(cells: Cells, rows: np.ndarray) -> pd.Series:
+    """Return the first word of each row, or its first cell where it has no place for words."""
+    labels = np.full(len(rows), "", dtype=object)
+    labels[-10:] = [c if kinds_of(c) == "word" else "" for c in cells.grid[rows[-10:], 0]]
+    for column in np.flatnonzero(~cells.valued)[:3]:
+        labels = np.where(labels == "", cells.grid[rows, column], labels)
+    return pd.Series(labels).astype(str).str.strip()
+
+
+def _numbers(column: np.ndarray) -> np.ndarray:
+    codes, entries = pd.factorize(column)
+    decimal = "," if "," in marks_shown(list(map(as_text, entries[:50]))) else "."
+    values = np.array(pd.to_numeric(entries, errors="coerce"), dtype=float)  # the quick way
+    for i in np.flatnonzero(np.isnan(values) | (decimal == ",")):
+        values[i] = to_number(as_text(entries[i]), decimal)
+    return np.where(np.abs(values) < 1e100, values, np.nan)[codes]
+
+
+def _statistic(row: np.ndarray, body: np.ndarray, is_expected: bool) -> tuple[float, str]:
+    """Return the statistic of `body` that `row` holds, after the odds against luck doing that."""
+    pairs = [(v, x[~np.isnan(x)]) for v, x in zip(row, body.T, strict=True) if not np.isnan(v)]
+    pairs = [(value, x if len(x) > 1 else np.append(x, 0)) for value, x in pairs if x.any()]
+    for name, statistic in STATISTICS.items():
+        odds = []
+        for value, x in pairs:
+            step = 0.1 ** len(f"{value:.9f}".rstrip("0").partition(".")[2])  # how it is rounded
+            if abs(statistic(x) - value) <= 0.51 * step:
+                spread = abs(value) if name == "sum" else x.std() * ((x == value).sum() < 2)
+                odds.append(max(spread / step, 1) if value else 1)
+        if len(odds) > (0.5 if is_expected else 0.99) * len(pairs):  # a total beside an average
+            return float(np.prod(odds)), name
+    return 0, ""

@@ -1,129 +1,138 @@
-"""Cut a text file into cells with the standard library's csv reader."""
+"""Cut a text file into cells, with the CleverCSV library."""
 
-import csv
 import io
+import json
 import re
 from collections import Counter
-from itertools import islice
-from pathlib import Path
 
+import clevercsv
 import numpy as np
+from clevercsv.consistency import ConsistencyDetector
 
+from nnlib.tables.question import Question
 from nnlib.tables.reading.cells import MAX_CELLS, MAX_ROWS, SAMPLE_ROWS, Cells, check_size
-from nnlib.tables.reading.decoding import decode
 from nnlib.tables.reading.numbers import looks_like_number
 
-SEPARATORS = ("\t", ";", "|", ",", " ")  # where two fit equally well, the earlier one wins
+COMMENT = re.compile(r"[#%]+( (?!of )|$)")  # "# of eggs" is a column's name
+LINED_UP = re.compile(r"\d(\.\d*|,\d+| ) +-?\d")  # numbers with only spaces between them
+CODE_PAGES = "cp1252 cp1250 cp1251 cp1253 cp1254 gbk big5 cp932 cp949".split()
+SIGN = "\uffff"  # stands in for a quotation mark that wraps no cell, until the cells are cut
 
 
-def read_text(path: Path, separator: str | None, encoding: str | None) -> Cells:
+def read_text(data: bytes, separator: str | None, encoding: str | None) -> Cells:
     """Return the cells of a file with one row on each line."""
-    data = path.read_bytes()
     check_size(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
-    text, notes = decode(data, encoding)
-    if hint := re.match(r'"?sep=(.)"?[,;]*(?=[\r\n])', text):  # a first line meant for Excel
+    text = _decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    if hint := re.match(r'"?sep=(.)"?[,;]*(?=\n)', text):  # a first line meant for Excel
         separator, text = separator or hint[1], text[hint.end() :]
-    separator = separator or _find_separator(text)
-    if separator == " ":
-        text = re.sub(r" +(?=[\r\n]|\Z)", "", text.replace("\t", " "))
-    check_size(text.count(separator) if separator != " " else 0, MAX_CELLS, "cells")
-    rows, lines = _split(text, separator)
+    clevercsv.field_size_limit(len(text) + 10)
+    if len(separator := separator or _find_separator(text)) != 1:
+        raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
+    text = _squeezed(text) if separator == " " else text
+    check_size(text.count(separator), MAX_CELLS, "cells")
+    rows, lines = _split(_with_signs(text, separator), separator)
     _tidy_top(rows, separator)
 
     widths = np.array([len(row) for row in rows], dtype=int)
-    width = widths.max(initial=0)
-    check_size(len(rows) * width, MAX_CELLS, "cells")
-    grid = np.full((len(rows), width), "", dtype=object)
+    check_size(len(rows) * widths.max(initial=0), MAX_CELLS, "cells")
+    grid = np.full((len(rows), widths.max(initial=0)), "", dtype=object)
     for number, row in enumerate(rows):
         grid[number, : len(row)] = row
     # R puts quotes round every name and every text, but never round its NA for "missing".
-    written_by_r = bool(re.match(r'("[^"\n]*"[,;\t ])+"[^"\n]*"\r?\n', text)) and '"NA"' not in text
-    ends_mid_line = not text.endswith(("\n", "\r"))
-    return Cells(grid, np.array(lines), widths, separator, written_by_r, ends_mid_line, notes)
+    written_by_r = bool(re.match(r'("[^"\n]*"[,;\t ])+"[^"\n]*"\n', text)) and '"NA"' not in text
+    return Cells(grid, np.array(lines), widths, separator, written_by_r, not text.endswith("\n"))
+
+
+def _decode(data: bytes, encoding: str | None) -> str:
+    """Unicode shows in the bytes. A code page does not: Genève in one is Genčve in another."""
+    try:
+        text = data.decode(encoding or json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        near = data[max(error.start - 12, 0) : error.start + 20]
+        options = "".join(f"\nencoding={c!r}: {near.decode(c, 'replace')!r}" for c in CODE_PAGES)
+        raise Question(
+            f"This file is not text in {error.encoding}. Save it as 'CSV UTF-8' or .xlsx, or pass "
+            f"read_table the first of these that spells your words rightly:{options}"
+        ) from None
+    if "\0" in (text := text.removeprefix("\ufeff").rstrip("\0\x1a")):  # old programs' padding
+        raise ValueError("This file holds zero bytes. Save it as 'CSV UTF-8', or pass encoding=.")
+    return text
+
+
+def _squeezed(text: str) -> str:
+    """Turn each run of spaces and tabs outside quotation marks into one space."""
+    text = "\n".join(line.strip(" \t") for line in text.split("\n"))
+    return re.sub(r'("[^"\n]*")|[ \t]{2,}|\t', lambda run: run[1] or " ", text)
+
+
+def _fit(sample: str, separator: str) -> float:
+    """CleverCSV's score: high if the rows are alike and the cells are of familiar kinds."""
+    dialect = clevercsv.dialect.SimpleDialect(separator, '"', "")
+    score = ConsistencyDetector().compute_consistency_scores(sample, [dialect])[dialect]
+    return score.P if separator == "\t" else score.Q or 0  # no text holds tabs by chance
 
 
 def _find_separator(text: str) -> str:
-    """Return the separator that gives the most lines one and the same number of cells."""
-    start = islice(io.StringIO(text[:5_000_000], newline=None), SAMPLE_ROWS)
-    sample = [line.strip(" \n")[:100_000] + "\n" for line in start if line.strip()]
-    sample = [line for line in sample if not line.startswith("# ")]
-    if len(sample) > 1 and not any(mark in sample[0] for mark in SEPARATORS[:4]):
-        if all(re.fullmatch(r"-?\d+(,\d+)?\n", line) for line in sample[1:]):
+    start = re.sub(r'"[^"\n]*"', "text", text[:1_000_000]).replace('"', "").splitlines(True)
+    lines = [line for line in start[:SAMPLE_ROWS] if line.strip() and not COMMENT.match(line)]
+    if lines[1:] and not set(lines[0]) & set("\t;|,"):
+        if all(re.fullmatch(r"-?\d+(,\d+)?\s*", line) for line in lines[1:]):
             return ";"  # one column of numbers with decimal commas
-
-    def agreement(separator: str) -> float:
-        try:
-            rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            return 0
-        if separator == " " and not _spaces_separate(rows):
-            return 0
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        fitting = widths.total() if separator != " " else max(widths.values())
-        return (fitting + max(widths.values(), default=0)) / len(rows)
-
-    return max(SEPARATORS, key=agreement) if sample else ","
+    sample = "".join(lines[-30:])  # far from any title
+    scores = {mark: _fit(sample, mark) for mark in "\t;|," if mark in sample}
+    counts = [len(line.split()) for line in lines[-30:]] or [0]
+    has_numbers = any(map(looks_like_number, sample.split()))
+    if np.median(counts) > 1 and (has_numbers or len(set(counts)) == 1):
+        trust = 1 if LINED_UP.search(sample) else 0.4  # spaces are common inside text too
+        scores[" "] = trust * _fit(_squeezed(sample), " ")
+    return max(scores, key=scores.__getitem__, default=",")  # of two that tie, the earlier wins
 
 
-def _spaces_separate(rows: list[list[str]]) -> bool:
-    """Spaces are common inside text, so they must fit most lines, the last one included."""
-    if len(rows[-1]) < 2 or any(cell.endswith((",", ";")) for cell in rows[-1]):
-        return False
-    if not any(looks_like_number(cell) for row in rows for cell in row):
-        return len({len(row) for row in rows[1:]}) == 1 and len(rows[0]) > 1
-    return 2 * sum(len(row) > 1 for row in rows) > len(rows)
+def _with_signs(text: str, separator: str) -> str:
+    """Set aside the quotation marks that wrap no cell, such as inches, so that none joins rows."""
+    edge = re.escape(separator) + "\n"
+    wrapped = rf'(?<![^{edge}]) *"(?![{edge}])(?:[^"]++|"")*+" *(?![^{edge}])'
+    if '"' not in text or '"' not in re.sub(wrapped, "", text):
+        return text
+    if not {'"', SIGN} & set(re.sub(wrapped, "", from_r := text.replace('\\"', SIGN))):
+        return from_r  # R puts a backslash before a mark inside a text
+    signed = re.sub(f'({wrapped})|"', lambda found: found[1] or SIGN, text)
+    # A mark that stands alone is a ditto, or else it opens a cell that begins with a line break.
+    at = signed.index(SIGN)
+    near = slice(text.rfind("\n", 0, max(at - 9000, 0)) + 1, at + 9000)
+    return max(signed, text, key=lambda version: _fit(version[near].replace(SIGN, "x"), separator))
 
 
 def _split(text: str, separator: str) -> tuple[list[list[str]], list[int]]:
     """Return the rows that hold anything, and the line on which each starts."""
-    if len(separator) != 1:
-        raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
-    # R's write.table puts a backslash before a quote inside a text; others double the quote.
-    escape = "\\" if re.search(r'\\"\w', text) else None
-    reader = csv.reader(
-        io.StringIO(text, newline=None),
-        delimiter=separator,
-        skipinitialspace=True,
-        escapechar=escape,
-        strict=True,
-    )
     rows, lines, line = [], [], 1
-    try:
-        for row in reader:
-            if any(cell.strip() for cell in row):
-                rows.append(row)
-                lines.append(line)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(
-            f"The row that starts on line {line} cannot be cut into cells ({error}). "
-            'Look there for a quotation mark (") without its partner, and remove it.'
-        ) from None
+    for row in clevercsv.reader(io.StringIO(text), delimiter=separator):
+        if '"' in (joined := "".join(row)) or SIGN in joined:  # quotes after a space are left on
+            row = [re.sub(r'(?s)^ +"(.*)" *$', r"\1", cell).replace(SIGN, '"') for cell in row]
+        if joined.strip():
+            rows.append(row)
+            lines.append(line)
+        line += 1 + joined.count("\n")
     return rows, lines
 
 
 def _tidy_top(rows: list[list[str]], separator: str) -> None:
     """Line the first rows up with the rest: comments, titles, and R's and NumPy's headers."""
-    if len(rows) < 2:
-        return
     sample = rows[:SAMPLE_ROWS]
-    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
-    for row, below in zip(sample, sample[1:], strict=False):
-        if re.fullmatch(r"#( (?!of ).*)?", row[0]):
-            names = [name for name in [row[0][1:].strip(), *row[1:]] if name]
-            if len(names) == width and all(map(looks_like_number, below)):
-                row[:] = names  # np.savetxt writes its header as a comment
-                return
-        is_comment = re.match("# (?!of )", row[0]) or (separator == " " and row[0] == "#")
-        if len(row) == width and not is_comment:
+    width = Counter(map(len, sample[::-1][:30])).most_common(1)[0][0] if rows else 0
+    for number, (row, below) in enumerate(zip(sample, sample[1:], strict=False)):
+        is_over_data = 2 * sum(map(looks_like_number, below)) >= min(width, 4)
+        if COMMENT.match(row[0]) and (separator == " " or len(row[0]) > 1):
+            names = list(filter(None, [row[0].lstrip("#% "), *row[1:]]))  # as np.savetxt has them
+            is_header = len(names) == width and is_over_data and not COMMENT.match(below[0])
+            row[:] = names if is_header else [separator.join(row)]
+        elif len(row) == width:
             return
-        if len(row) == width - 1 and len(below) == width and _has_row_names(sample, below):
+        elif len(row) + 1 == len(below) == width and is_over_data and _named(sample[number + 1 :]):
             row.insert(0, "")  # R gives its column of row names no heading
         elif separator == " " or row[0].startswith("#"):
             row[:] = [separator.join(row)]
 
 
-def _has_row_names(sample: list[list[str]], first: list[str]) -> bool:
-    body = sample[sample.index(first) :]
-    names = [row[0] for row in body]
-    return len(set(names)) == len(names) and any(row[-1].strip() for row in body)
+def _named(rows: list[list[str]]) -> bool:
+    return len({row[0] for row in rows}) == len(rows) and any(row[-1].strip() for row in rows)

@@ -3,40 +3,36 @@
 import datetime
 import re
 import zipfile
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+import python_calamine as calamine
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from nnlib.tables.reading.cells import MAX_BYTES, MAX_CELLS, Cells, check_size
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx or ods, and the older xls, begin
 ERROR_CELL = re.compile(rb'<c r="(\w+)"[^>]* t="e"')
+# A cell merged down several rows: as .ods writes it, and as a record of .xlsb whose rows differ.
+MERGED_DOWN = re.compile(rb'(?s)number-rows-spanned="(?!1")|\xb0\x01\x10(...\0)(?!\1)...\0..\0\0')
 UNCOMPUTED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
-
-
-def is_workbook(path: Path) -> bool:
-    """Go by the first bytes, since a file's ending is often wrong."""
-    with path.open("rb") as file:
-        return file.read(4) in SIGNATURES
 
 
 def read_workbook(path: Path, sheet: str | None) -> Cells:
     """Return the cells of the sheet named, or else of the first that holds a table."""
     try:
         parts = _sheet_parts(path)
-        for xml in parts.values():
-            _check_extent(xml)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             chosen, notes = _choose_sheet(book, sheet)
             grid = _grid(chosen)
-    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
+    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError, OSError) as error:
         raise ValueError(
-            f"{path.name} cannot be opened as a workbook ({error}). It may be cut short or have "
-            "a password. Open it in your spreadsheet program and save it again as .xlsx."
+            f"{path.name} cannot be opened as a workbook ({error}). It may be cut short, have a "
+            "password or be a zip to unpack. Save it again from your spreadsheet program as .xlsx."
         ) from None
     notes += _check_formulas(parts.get(chosen.name, b""))
     filled = np.flatnonzero((grid != "").any(axis=1))
@@ -45,29 +41,19 @@ def read_workbook(path: Path, sheet: str | None) -> Cells:
 
 
 def _choose_sheet(book: CalamineWorkbook, name: str | None) -> tuple[CalamineSheet, list[str]]:
-    if name is not None:
-        if name not in book.sheet_names:
-            raise ValueError(f"There is no sheet {name!r}. Choose from {book.sheet_names}.")
-        return book.get_sheet_by_name(name), []
-    shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in shown or book.sheet_names]
+    grids = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    if name is not None and name not in (names := [s.name for s in grids]):
+        raise ValueError(f"There is no sheet of cells called {name!r}. Choose from {names}.")
+    shown = [s.name for s in grids if s.visible == calamine.SheetVisibleEnum.Visible]
+    sheets = list(map(book.get_sheet_by_name, [name] if name else shown or book.sheet_names))
     # A sheet of words alone, beside one with numbers, explains the data.
-    tables = [sheet for sheet in sheets if _has_numbers(sheet)]
-    # One far smaller than the largest is a cover, a key to the columns or a summary.
-    least = max(map(_size, sheets)) / 3
-    chosen = next(sheet for sheet in tables + sheets if _size(sheet) >= least)
+    tables = [s for s in sheets if {int, float} & {*map(type, chain(*s.to_python(nrows=50)))}]
+    # One far smaller than the largest is a cover or a summary, and a single column is mere notes.
+    sizes = {sheet.name: sheet.height * (sheet.width - 0.9) for sheet in sheets}
+    chosen = next(s for s in tables + sheets if sizes[s.name] >= max(sizes.values()) / 3)
     others = [sheet.name for sheet in sheets if sheet is not chosen and sheet.height]
-    if not others:
-        return chosen, []
-    return chosen, [f"Read the sheet {chosen.name!r}. For one of {others}, pass sheet=."]
-
-
-def _size(sheet: CalamineSheet) -> float:
-    return sheet.height * (sheet.width - 0.9)  # one column is mere notes
-
-
-def _has_numbers(sheet: CalamineSheet) -> bool:
-    return any(type(cell) in (int, float) for row in sheet.to_python(nrows=50) for cell in row)
+    note = f"Read the sheet {chosen.name!r}. For one of {others}, pass sheet=."
+    return chosen, [note] if others else []
 
 
 def _grid(sheet: CalamineSheet) -> np.ndarray:
@@ -87,6 +73,8 @@ def _text_or_number(cell: object) -> str | float:
         return cell
     if isinstance(cell, datetime.date):
         return cell.isoformat()
+    if isinstance(cell, datetime.timedelta):
+        return f"{cell.total_seconds() / 3600} h"
     return float(cell) if type(cell) is int else str(cell)
 
 
@@ -97,6 +85,9 @@ def _sheet_parts(path: Path) -> dict[str, bytes]:
     with zipfile.ZipFile(path) as archive:
         check_size(sum(p.file_size for p in archive.infolist()), MAX_BYTES, "bytes when unpacked")
         if "xl/workbook.xml" not in archive.namelist():
+            sheets = [n for n in archive.namelist() if re.match("content.xml|xl/worksheets/s", n)]
+            if any(MERGED_DOWN.search(archive.read(sheet)) for sheet in sheets):
+                raise ValueError("Merged cells in this format would be gaps. Save it as .xlsx.")
             return {}
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
@@ -105,17 +96,16 @@ def _sheet_parts(path: Path) -> dict[str, bytes]:
         for sheet in book.iterfind(".//{*}sheet"):
             link = next(value for key, value in sheet.items() if key.endswith("}id"))
             part = PurePosixPath("/xl", targets[link]).relative_to("/")
-            parts[sheet.attrib["name"]] = archive.read(str(part))
+            parts[sheet.attrib["name"]] = xml = archive.read(str(part))
+            _check_extent(xml)
         return parts
 
 
 def _check_extent(xml: bytes) -> None:
     """Refuse a sheet with a stray far-off cell: calamine would make room for all between."""
-    letters = max(
-        set(re.findall(rb'<c r="([A-Z]+)\d+"[^>/]*>', xml)), key=lambda c: (len(c), c), default=b""
-    )
-    last = re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>/]*>', xml)
-    if last:
+    used = set(re.findall(rb'<c r="([A-Z]+)\d+"[^>/]*>', xml))
+    letters = max(used, key=lambda column: (len(column), column), default=b"")
+    if last := re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>/]*>', xml):
         columns = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
         corner = (letters + last[1]).decode()
         check_size(columns * int(last[1]), MAX_CELLS, f"cells, from A1 to {corner}")
@@ -129,9 +119,5 @@ def _check_formulas(xml: bytes) -> list[str]:
             "Open the workbook in your spreadsheet program and save it again."
         )
     errors = ERROR_CELL.findall(xml) if b't="e"' in xml else []
-    if not errors:
-        return []
-    return [
-        f"Cells that show an error such as #DIV/0! were read as missing: {len(errors)} in all, "
-        f"the first at {errors[0].decode()}."
-    ]
+    note = "Cells that show an error such as #DIV/0! were read as missing: {} in all, first at {}."
+    return [note.format(len(errors), errors[0].decode())] if errors else []
