@@ -26,7 +26,10 @@ def find(playwright: Playwright) -> str | None:
 
 def launch(playwright: Playwright, path: str) -> Browser:
     """Start the Chromium at `path` with no window and no traffic of its own."""
-    return playwright.chromium.launch(executable_path=path, args=QUIET)
+    # Playwright hides scrollbars unless it is told not to, and most readers have them.
+    return playwright.chromium.launch(
+        executable_path=path, args=QUIET, ignore_default_args=["--hide-scrollbars"]
+    )
 
 
 def settle(page: Page) -> None:

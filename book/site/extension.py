@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 LIBRARY = Path(nnlib.__file__).parent
 # myst-nb adds these to a page that made a widget. They are large and come from other hosts.
 WIDGET_SCRIPTS = re.compile(r"require\.min|jupyter-widgets|widget-state")
+# These serve Sphinx's own search, and fail in a browser that blocks localStorage.
+SEARCH_SCRIPTS = re.compile(r"doctools|sphinx_highlight")
 UNLABELLED_SVG = re.compile(r"<svg\b(?![^>]*\baria-(?:label|hidden))")
 UNLABELLED_IMAGE = re.compile(r"<img\b(?![^>]*\balt=)")
 
@@ -93,11 +95,12 @@ def label_figures(markup: str, alt: str) -> str:
 def finish_page(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """Drop the widget scripts, then add the labs' code and the links above a chapter."""
+    """Drop the needless scripts, then add the labs' code and the links above a chapter."""
     context["script_files"][:] = [
         script
         for script in context["script_files"]
         if not WIDGET_SCRIPTS.search(f"{script.filename} {script.attributes.get('type')}")
+        and not SEARCH_SCRIPTS.search(str(script.filename))
     ]
     if doctree is None:
         return
@@ -108,7 +111,6 @@ def finish_page(
     body = body.replace('<summary aria-label="Toggle hidden content">', "<summary>")
     if context["page_source_suffix"] == ".ipynb":
         body = body.replace("</h1>", "</h1>" + offer(app, page, context), 1)
-    # The labs' code goes in the head. In the body, search would highlight words inside it.
     context.update(body=body, labs=scripts(body))
 
 
@@ -128,6 +130,7 @@ def lab_signature(app: Sphinx, what: str, name: str, thing: Any, *rest: Any) -> 
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension("book.site.search")
     app.add_html_theme("by_hand", str(Path(__file__).parent / "theme"))
     app.add_config_value("book_repository", "", "html")
     app.add_config_value("book_branch", "main", "html")

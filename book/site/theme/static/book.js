@@ -1,9 +1,20 @@
-// The light and dark themes, and what becomes of things that are too wide for the screen.
+// The light and dark themes, the contents, and what becomes of things too wide for the screen.
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
+// A browser may refuse all storage. Her choice then lasts until she leaves the page.
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+let chosenTheme = stored((storage) => storage.getItem("book-theme"));
+
 function applyTheme() {
-  const theme = localStorage.getItem("book-theme") ?? (systemIsDark.matches ? "dark" : "light");
+  const theme = chosenTheme ?? (systemIsDark.matches ? "dark" : "light");
   document.documentElement.dataset.theme = theme;
   document.querySelector(".book-theme")?.setAttribute("aria-pressed", theme === "dark");
 }
@@ -11,15 +22,17 @@ function applyTheme() {
 function switchTheme() {
   const dark = document.documentElement.dataset.theme !== "dark";
   // Switching back to the system's theme forgets the choice, so the book follows the system again.
-  if (dark === systemIsDark.matches) localStorage.removeItem("book-theme");
-  else localStorage.setItem("book-theme", dark ? "dark" : "light");
+  chosenTheme = dark === systemIsDark.matches ? null : dark ? "dark" : "light";
+  stored((storage) => (chosenTheme ? storage.setItem("book-theme", chosenTheme) : storage.removeItem("book-theme")));
   applyTheme();
 }
 
 // Arrow keys scroll only what has the focus, so a box that is too narrow becomes a tab stop.
 function markScrollers() {
   for (const box of document.querySelectorAll("main :is(.highlight pre, .math, .book-scroll)")) {
-    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    // A slanted letter may lean out of its formula, so it is the formula's own box that counts.
+    const needed = box.querySelector(".math > mjx-container > mjx-math")?.offsetWidth;
+    if ((box.matches(".math") ? needed : box.scrollWidth) > box.clientWidth + 1) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
   }
 }
@@ -37,6 +50,18 @@ function stackWideTables() {
   }
 }
 
+// Labs and formulas grow after the page has loaded, and would push a link's target off the screen.
+function holdTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (!target || performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
+  const observer = new ResizeObserver(() => target.scrollIntoView());
+  observer.observe(document.querySelector("main"));
+  for (const type of ["wheel", "pointerdown", "keydown", "focusin", "hashchange"]) {
+    addEventListener(type, () => observer.disconnect(), { once: true, passive: true });
+  }
+  setTimeout(() => observer.disconnect(), 10_000); // dragging a scrollbar sends none of those events
+}
+
 function start() {
   applyTheme();
   const button = document.querySelector(".book-theme");
@@ -46,7 +71,10 @@ function start() {
   const contents = document.querySelector(".book-contents");
   const here = contents.querySelector("a.current");
   here?.setAttribute("aria-current", "page");
-  if (here) contents.scrollTop = here.offsetTop - contents.clientHeight / 3;
+  // A closed drawer has no size, so it can be scrolled only once it opens.
+  const showHere = () => here && (contents.scrollTop = here.offsetTop - contents.clientHeight / 3);
+  showHere();
+  contents.addEventListener("toggle", showHere);
   contents.addEventListener("click", (event) => {
     if (event.target.closest("a")) contents.togglePopover(false);
   });
@@ -54,6 +82,9 @@ function start() {
   stackWideTables();
   addEventListener("resize", stackWideTables);
   new ResizeObserver(markScrollers).observe(document.querySelector("main"));
+  addEventListener("load", () => window.MathJax?.startup?.promise?.then(markScrollers));
+  document.addEventListener("toggle", markScrollers, true);
+  holdTarget();
 }
 
 applyTheme();
