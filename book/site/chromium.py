@@ -47,3 +47,13 @@ def settle(page: Page) -> None:
 def next_paint(page: Page) -> None:
     """Wait until whatever has been asked for is on the screen."""
     page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+
+
+def swipe(page: Page, x: float, y: float, dx: float, dy: float) -> None:
+    """Put a finger down at (x, y), move it by (dx, dy), and lift it."""
+    screen = page.context.new_cdp_session(page)
+    for kind, share in ("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1):
+        point = {"x": x + share * dx, "y": y + share * dy}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    next_paint(page)

@@ -10,8 +10,8 @@ def drawn(page):
 
 
 def test_the_hinge_and_slope_of_the_worked_example(open_lab):
-    page = open_lab(labs.OneHinge(w1=2, b1=-6, w2=-1.5))
-    expect(page.locator(".nn-numbers b")).to_have_text(["3.00", "−3.00"])
+    page = open_lab(labs.OneHinge(w1=2, b1=-6, w2=-3, b2=10))
+    expect(page.locator(".nn-numbers b")).to_have_text(["3.00", "−6.00"])
 
 
 def test_the_three_units_add_up_as_in_the_chapter(open_lab, chapter):
@@ -52,3 +52,28 @@ def test_a_curve_is_drawn_by_pointer_and_by_keyboard(open_lab):
     page.locator(".nn-frame").press("ArrowUp")
     start = labs.DrawACurve().content()["shapes"]["waves"][0]
     assert drawn(page)[0] == pytest.approx(start + 0.4)
+
+
+def test_a_dragged_hinge_follows_the_mouse(open_lab):
+    page = open_lab(labs.BeatTheLine())
+    a, b, c = (box.bounding_box() for box in page.locator(".nn-handle").all())
+    page.mouse.move(b["x"] + 3, b["y"] + 8)  # off its centre, so that a jump would show
+    page.mouse.down()
+    page.mouse.move(b["x"] + 3 + (c["x"] - a["x"]) / 10, b["y"] - 50)
+    page.mouse.up()
+    expect(page.get_by_label("Unit B: hinge")).to_have_value(str(170 + (300 - 40) // 10))
+    expect(page.get_by_label("Unit A: hinge")).to_have_value("40")
+
+
+def test_the_verdict_agrees_with_the_score_as_it_is_written(open_lab, chapter):
+    ch, found = chapter(3), {}
+    line = np.mean((ch.w * ch.day + ch.b - ch.temperature) ** 2)
+    # Lift the chapter's curve until its error is just under the best line's, but rounds to it.
+    for b2 in np.arange(8, 30, 0.002):
+        found[np.mean((ch.predict(ch.day, ch.seasons, b2) - ch.temperature) ** 2)] = b2
+    score = max(score for score in found if score < line)
+    assert round(score, 1) == round(line, 1)
+    values = {"b2": found[score]}
+    for letter, (_, b1, w2) in zip("abc", ch.seasons, strict=True):
+        values |= {f"day_{letter}": -b1, f"w2_{letter}": w2}
+    expect(open_lab(labs.BeatTheLine(**values)).get_by_role("status")).to_contain_text("level with")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -52,3 +54,11 @@ def test_a_click_on_the_map_moves_the_start_and_play_walks_on(open_lab):
     assert page.evaluate(f"{model}.get('start_w') > 2 && {model}.get('start_b') > 10")
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".nn-sentence")).to_contain_text("After 100 steps")
+
+
+@pytest.mark.parametrize(
+    ("b", "said"), [(6.2, r"is 11\.98\..*Well done"), (6.0, r"is 12\.\d\d\..*get below 12\?")]
+)
+def test_the_squares_ask_only_for_a_loss_that_she_has_not_reached(open_lab, b, said):
+    page = open_lab(labs.ErrorsAsSquares(w=2, b=b))
+    expect(page.get_by_role("status")).to_contain_text(re.compile(said))

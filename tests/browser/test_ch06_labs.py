@@ -58,8 +58,10 @@ def test_going_round_again_makes_the_chapters_update_and_reset_undoes_it(open_la
     read = "document.querySelector('.nn-mount').model.get('parameters')"
     for name, value in page.evaluate(read).items():
         np.testing.assert_allclose(value, getattr(book, f"new_{name}"))
+    expect(page.get_by_role("note")).to_contain_text("Round 2.")
     page.get_by_role("button", name="Reset").click()
     assert page.evaluate(read) == START
+    expect(page.get_by_role("note")).to_be_hidden()
 
 
 def test_the_keyboard_picks_a_line_and_goes_back(open_lab):

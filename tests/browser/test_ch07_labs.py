@@ -1,5 +1,7 @@
 """The lab of chapter 7 trains as the chapter's functions do, and shows what the chapter says."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -81,3 +83,30 @@ def test_train_runs_to_the_last_epoch_and_stops(open_lab):
     page.get_by_role("button", name="Train").press("Enter")
     expect(page.get_by_role("status")).to_contain_text("Epoch 40,")
     expect(page.get_by_role("button", name="Train")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"scaled": False},
+        {"scaled": False, "batch_size": 935},
+        {"learning_rate": 1.0, "batch_size": 935},
+        {"learning_rate": 0.3, "batch_size": 8},
+    ],
+)
+def test_a_run_that_is_said_to_have_diverged_never_settles(open_lab, settings):
+    sentences = open_lab(labs.WatchTheHinges(**settings)).evaluate(
+        """async () => {
+          const sentences = [];
+          for (const epoch of [1, 2, 3, 5, 10, 20, 40]) {
+            document.querySelector(".nn-mount").model.set("epoch", epoch);
+            do await new Promise(requestAnimationFrame);
+            while (document.querySelector("[aria-busy=true]"));
+            sentences.push(document.querySelector(".nn-sentence").textContent);
+          }
+          return sentences;
+        }"""
+    )
+    for earlier, later in pairwise(sentences):
+        assert "diverged" in later or "diverged" not in earlier
+        assert "shot up" in later or "diverged" in later or "shot up" not in earlier

@@ -1,5 +1,7 @@
 """Chapter 11's labs show nnlib's numbers, and what the chapter says that they show."""
 
+import unicodedata
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,9 +10,9 @@ from nnlib import Dense, Network, labs
 
 
 def numbers(page):
-    return [
-        float(text.replace(",", "")) for text in page.locator(".nn-numbers b").all_inner_texts()
-    ]
+    texts = page.locator(".nn-numbers b").all_inner_texts()
+    plain = [unicodedata.normalize("NFKC", text.replace("\u200a×\u200a10", "e")) for text in texts]
+    return [float(text.replace(",", "").replace("−", "-")) for text in plain]
 
 
 def errors(ch, net):
@@ -74,6 +76,20 @@ def test_the_lab_names_what_happens_to_the_gradient(open_lab, scale, activation,
     page = open_lab(labs.GradientByLayer(scale=scale, activation=activation))
     assert numbers(page) == pytest.approx(sizes(scale, 10, activation)[[0, -1], 1], rel=0.05)
     expect(page.get_by_role("status")).to_contain_text(said)
+
+
+@pytest.mark.parametrize(("scale", "activation"), [(0.25, "sigmoid"), (2.0, "relu")])
+def test_the_smallest_and_largest_gradients_are_readable_and_on_the_plot(
+    open_lab, scale, activation
+):
+    page = open_lab(labs.GradientByLayer(scale=scale, depth=12, activation=activation))
+    assert numbers(page) == pytest.approx(sizes(scale, 12, activation)[[0, -1], 1], rel=0.05, abs=0)
+    assert "00000" not in page.locator(".nn-sentence").text_content()
+    inside = """(windows) => windows.map((window) => {
+      const [marks, box] = [window.firstChild.getBBox(), window.viewBox.baseVal];
+      return marks.y >= box.y - 4 && marks.y + marks.height <= box.y + box.height + 4;
+    })"""
+    assert page.locator(".nn-frame svg svg").evaluate_all(inside) == [True, True]
 
 
 def test_doubling_the_weights_multiplies_the_gradients_by_hundreds():

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from book.site import chromium
 from nnlib import datasets, labs
+from nnlib.labs.page import scripts
 from nnlib.labs.playground.data import INPUTS, from_frame
 
 PAGE = Path(__file__).parents[2] / "book/playground.md"
@@ -235,16 +236,16 @@ def test_a_layer_of_dead_units_is_named(open_lab):
     expect(open_lab(lab).get_by_role("alert")).to_contain_text("Every unit of layer 2 is off")
 
 
-def test_settings_survive_a_reload_and_points_stay_out_of_the_address(open_lab):
+def test_a_link_holds_the_settings_and_not_her_points(open_lab, open_page):
     page = open_lab(labs.Playground())
     for name in "your own", "Input sin x₁", "Remove the last hidden layer", "New start":
         press(page, name)
     paste(page, "1 2 a\n3 4 b\n5 6 a\n7 8 b")
     page.get_by_label("optimizer").select_option("adam")
     page.wait_for_url(re.compile("adam"))
-    query = {"dataset=own", "optimizer=adam", "hidden=4", "inputs=x1,x2,sin(x1)", "seed=1"}
+    query = {"dataset=own", "optimizer=adam", "hidden=4", "inputs=x1,x2,sin(x1)", "seed=9"}
     assert set(urlsplit(page.url).query.split("&")) == query
-    page.reload()
+    page = open_page(page.url)  # as for someone who is sent the link
     expect(page.get_by_role("alert")).to_contain_text("not your own points")
     assert (value(page, "hidden"), value(page, "inputs")) == ([4], ["x1", "x2", "sin(x1)"])
 
@@ -318,6 +319,82 @@ def test_drawing_with_finger_and_keyboard_on_a_phone(open_lab):
     assert (value(page, "points")["y"], value(page, "weights")) == ([2], [])
 
 
+def draw_and_train(page):
+    press(page, "your own")
+    for x in 90, 150, 210:
+        plane(page).click(position={"x": x, "y": x})
+    press(page, "Step")
+    return made(page)
+
+
+def made(page):
+    return [value(page, name) for name in ("dataset", "hidden", "points", "weights", "history")]
+
+
+def test_undo_brings_back_whatever_a_button_threw_away(open_lab):
+    page = open_lab(labs.Playground())
+    before = draw_and_train(page)
+    assert len(before[2]["y"]) == 3 and before[4]["epoch"] == [0, 1]
+    press(page, "your own")
+    assert made(page) == before
+    for name in "Clear", "Reset", "Restart", "New start", "Shuffle", "XOR", "Add a hidden layer":
+        press(page, name)
+        after = made(page)
+        assert after[3] == [], name
+        for button, wanted in ("Undo", before), ("Redo", after), ("Undo", before):
+            press(page, button)
+            assert made(page) == wanted, (name, button)
+    expect(page.locator(".pg-epoch b")).to_have_text("1")
+
+
+def test_her_points_and_training_wait_while_she_follows_a_link(open_lab):
+    page = open_lab(labs.Playground())
+    before = draw_and_train(page)
+    page.evaluate(
+        """const link = Object.assign(document.createElement("a"), { href: "?hidden=2" });
+        document.body.appendChild(link).click()"""
+    )
+    page.wait_for_url(re.compile("hidden=2"))
+    chromium.settle(page)
+    assert made(page) == ["circle", [2], before[2], [], {}]
+    for come_back in page.go_back, page.reload:
+        come_back()
+        chromium.settle(page)
+        assert made(page) == before
+
+
+def test_labs_that_share_a_page_keep_their_own_settings(open_page, tmp_path):
+    first, second = labs.Playground(), labs.Playground()
+    first.use(CONCRETE)
+    body = "".join(lab._repr_mimebundle_()[0]["text/html"] for lab in (first, second))
+    path = tmp_path / "two.html"
+    path.write_text(f"<!DOCTYPE html><meta charset=utf-8>{body}{scripts(body)}", encoding="utf-8")
+    read = "(mounts) => mounts.map(({ model }) => model.get('dataset'))"
+    page = open_page(f"{path.as_uri()}?dataset=xor")
+    assert page.locator(".nn-mount").evaluate_all(read) == ["own", "circle"]
+
+
+def test_the_default_start_trains_with_every_activation(run_js):
+    spec = labs.Playground().spec
+    activations = [name for name, _ in spec["controls"]["activation"]["options"]]
+    tasks = [[name, data] for name in activations for data in ("blobs", "plane")]
+    tasks += [[name, data] for name in ("relu", "leaky_relu", "tanh") for data in ("circle", "xor")]
+    unsolved = run_js(
+        "playground/trainer",
+        """(m, [{ content, start }, tasks]) => tasks.filter(([activation, dataset]) => {
+          const trainer = new m.Trainer(content);
+          trainer.follow({ ...start, activation, dataset });
+          while (trainer.epoch < 300 && trainer.advance()) {
+            const { accuracy, r2 } = trainer.scores().training;
+            if ((accuracy ?? r2) > 0.95) return false;
+          }
+          return true;
+        })""",
+        [spec, tasks],
+    )
+    assert unsolved == []
+
+
 @pytest.fixture
 def experiment(run_js):
     """Trains the page's own link from three sets of start weights. Gives arrays of the results."""
@@ -330,9 +407,9 @@ def experiment(run_js):
         assert found["problems"] == []
         runs = run_js(
             "playground/trainer",
-            """(m, [content, values, epochs]) => [0, 1, 2].map((seed) => {
+            """(m, [content, values, epochs]) => [0, 1, 2].map((more) => {
               const trainer = new m.Trainer(content);
-              trainer.follow({ ...values, seed });
+              trainer.follow({ ...values, seed: values.seed + more });
               while (trainer.epoch < epochs && trainer.advance());
               trainer.findGradients();
               const { layers } = trainer.net;

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
 import pytest
@@ -33,6 +33,25 @@ VALUES = """(lab) => {
   const { model } = lab.closest(".nn-mount");
   return Object.keys(model.get("spec").start).map((name) => [name, model.get(name)]);
 }"""
+SHOW_FIGURE = """(part) => {
+  const dock = part.closest(".nn-lab").querySelector(".nn-dock");
+  const top = 56 + (dock.nextSibling ? dock.offsetHeight : 0);
+  scrollBy(0, part.closest(".nn-frame").getBoundingClientRect().top - top);
+}"""
+# The figures that cannot be on the screen, whole and uncovered, with all of the lab's controls.
+APART = f"""(lab) => [...lab.querySelectorAll(".nn-frame")].filter((frame) => {{
+  const dock = lab.querySelector(".nn-dock");
+  if (!frame.offsetHeight || !dock.querySelector("input, select, button")) return false;
+  ({SHOW_FIGURE})(frame);
+  const [a, b] = [frame, dock].map((part) => part.getBoundingClientRect());
+  const covered = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const cut = dock.scrollHeight > dock.clientHeight + 1;
+  return covered || cut || b.top < 0 || Math.max(a.bottom, b.bottom) > innerHeight + 1;
+}}).map((frame) => frame.querySelector("svg").ariaLabel)"""
+SCROLLERS = """(query) => [...document.querySelectorAll(query)].filter((box) => {
+  const scrolls = /auto|scroll/.test(getComputedStyle(box).overflowX);
+  return box.tabIndex >= 0 || (scrolls && box.scrollWidth > box.clientWidth);
+}).map((box) => box.textContent)"""
 UNFOLD = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 
 
@@ -70,13 +89,10 @@ def far_end(slider):
     return box["x"] + share * box["width"], box["y"] + box["height"] / 2
 
 
-def drag_a_finger(page, figure):
-    box = box_of(figure)
-    screen = page.context.new_cdp_session(page)
-    for kind, share in ("touchStart", 0.4), ("touchMove", 0.5), ("touchMove", 0.7):
-        point = {"x": box["x"] + share * box["width"], "y": box["y"] + share * box["height"]}
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+def in_view(element):
+    """Scroll a figure, or a part of one, into the room that the lab's controls leave."""
+    element.evaluate(SHOW_FIGURE)
+    return element.bounding_box()
 
 
 def test_every_page_is_in_the_contents():
@@ -142,6 +158,7 @@ def test_from_a_folder_with_keyboard_and_mouse(open_page, faults, folder, name):
     assert page.locator("main .math:not(:has(mjx-container)), mjx-merror").count() == 0
     # MathJax shows a command that it does not know in red, and reports nothing.
     assert page.locator("mjx-mtext[style*=red]").all_text_contents() == []
+    assert page.evaluate(SCROLLERS, "main :is(p, li, span.math)") == []
     for lab in labs_on(page):
         title = lab.get_attribute("aria-label")
         reset(lab)  # a notebook may have set values after it made the lab
@@ -188,8 +205,16 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
             assert lab.evaluate(VALUES) != before, lab.get_attribute("aria-label")
         for figure in lab.locator(".nn-draggable:visible").all()[:1]:
             before = picture(lab)
-            drag_a_finger(page, figure)
+            box = in_view(figure)
+            chromium.swipe(page, box["x"] + 0.4 * box["width"], box["y"] + 30, 90, 20)
             assert picture(lab) != before, lab.get_attribute("aria-label")
+        for handle in lab.locator(".nn-handle").all()[-1:]:
+            before, box = lab.evaluate(VALUES), in_view(handle)
+            towards = 70 if box["x"] < 180 else -70
+            dx, dy = (0, 40) if handle.get_attribute("data-along") == "y" else (towards, 0)
+            chromium.swipe(page, box["x"] + 8, box["y"] + 8, dx, dy)
+            assert lab.evaluate(VALUES) != before, lab.get_attribute("aria-label")
+        assert lab.evaluate(APART) == [], lab.get_attribute("aria-label")
 
 
 @pytest.mark.parametrize("name", [*PAGES, "search"])
@@ -229,18 +254,64 @@ def test_the_front_door_opens_on_a_lab(new_page, either_way):
     expect(page.locator("[data-lab] svg").first).to_be_in_viewport(timeout=60_000)
 
 
-def test_search_finds_a_chapter(open_page, either_way):
+def test_search_leads_to_the_passage_and_to_the_entry(open_page, either_way):
     page = open_page(f"{either_way}book/welcome.html")
-    page.get_by_role("searchbox").fill("hinge")
+    page.get_by_role("searchbox").fill("transpose")
     page.get_by_role("searchbox").press("Enter")
-    page.locator("#search-results a[href*='03_summing_relu_units']").first.click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("ReLU")
+    for number, term in enumerate([":target strong", "dt:target"]):
+        page.locator("#search-results a").nth(number).click()
+        chromium.settle(page)
+        expect(page.locator(term)).to_have_text("transpose")
+        expect(page.locator(term)).to_be_in_viewport()
+        page.go_back()
 
 
-def test_highlighting_a_word_leaves_the_labs_code_alone(open_page, served):
-    page = open_page(f"{served}book/welcome.html?highlight=slider")
-    expect(page.locator("main .highlighted").first).to_be_visible()
-    assert page.locator(":is(style, script) .highlighted").count() == 0
+def test_search_puts_the_chapter_that_teaches_a_term_first(open_page, served):
+    chapters = {"relu": 2, "chain rule": 6, "MSE": 1, "R2": 7, "r²": 7, "Optimisers": 10}
+    chapters |= {"backprop": 6, "what is an epoch?": 7, "cross entropy": 8}
+    page = open_page(f"{served}search.html")
+    for query, number in chapters.items():
+        page.goto(f"{served}search.html?q={quote(query)}")
+        first, second, *_ = page.locator("#search-results a").all_text_contents()
+        assert first.startswith(f"{number}. ") and second.startswith("Glossary"), query
+        excerpts = page.locator("#search-results p:not(.book-code)").all_text_contents()
+        assert not re.search(r"\\[a-z(]", " ".join(excerpts)), query
+    page.goto(f"{served}search.html?q=<b>zzz</b>")
+    expect(page.get_by_role("status")).to_contain_text("no passage with “<b>zzz</b>”")
+
+
+def test_every_term_has_an_anchor_and_a_link_to_a_passage_that_names_it(site, markup):
+    for term in markup[site / "book/glossary.html"].select("main dt"):
+        assert term["id"].startswith("term-")
+        links = term.find_next("dd").select("a[href*=notebooks]")
+        assert links, term
+        for link in links:
+            address = urlsplit(link["href"])
+            chapter = markup[(site / "book" / address.path).resolve()]
+            text = chapter.find(id=address.fragment).get_text().lower()
+            starts = [word[:3] for word in re.findall(r"[a-z]+", term.get_text().lower())]
+            assert not starts or any(start in text for start in starts), term
+
+
+def test_a_page_works_with_storage_blocked(new_page, served):
+    page = new_page()
+    page.add_init_script(
+        """for (const name of ["localStorage", "sessionStorage"]) {
+          Object.defineProperty(window, name, { get() { throw new DOMException("Denied"); } });
+        }"""
+    )
+    page.goto(f"{served}book/playground.html")
+    chromium.settle(page)
+    page.get_by_role("button", name="Dark theme").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.get_by_role("button", name="spiral").click()
+    page.wait_for_url(re.compile("spiral"))
+
+
+def test_the_drawer_opens_at_the_present_page(open_page, served):
+    page = open_page(f"{served}book/contributing.html", **PHONE)
+    page.get_by_role("button", name="Contents").tap()
+    expect(page.locator(".book-contents [aria-current=page]")).to_be_in_viewport()
 
 
 def test_the_contents_open_on_a_phone(open_page, served):

@@ -51,9 +51,13 @@ export default lab((ui) => {
         plot.curve((t) => y0 + exact * (t - x0), { width: 1.5, dash: true, label: key("derivative") });
       }
       plot.line([x0, x0 + h, x0 + h], [y0, y0, y0 + rise], { colour: "gradient", width: 1 });
-      plot.dots([x0 + h], [y0 + rise], { colour: "gradient", radius: 4.5 });
-      plot.dots([x0], [y0], { colour: "ink", radius: 4.5 });
+      plot.dots([x0 + h], [y0 + rise], { colour: "gradient", radius: 3.5 });
+      plot.dots([x0], [y0], { colour: "ink", radius: 3.5 });
     }
+    // A small nudge puts the two points too close for two handles.
+    const stretch = (to) => ui.set({ h: ui.nearestStop("h", to - x) });
+    if (h >= 0.5) whole.handle(x + h, f(x + h), stretch, { colour: "gradient", along: "x" });
+    whole.handle(x, f(x), (to) => ui.set({ x: to }), { along: "x" });
     close.text(h / 2, 0, "h", { colour: "gradient", bold: true, dy: rise < 0 ? -6 : 15 });
     close.text(h, rise / 2, "rise", { colour: "gradient", bold: true, anchor: "start", dx: 6, dy: 4 });
 

@@ -7,6 +7,7 @@ function verdict(slope) {
   if (slope === 0) return "The curve is level, so none of a nudge gets through.";
   if (slope < 0.01) return "The curve is almost level, so next to none of a nudge gets through.";
   if (slope === 1) return "All of a small nudge gets through.";
+  if (slope >= 0.995) return "Almost all of a small nudge gets through.";
   return `About ${format(100 * slope, 0)}% of a small nudge gets through.`;
 }
 
@@ -28,6 +29,7 @@ export default lab((ui) => {
   const showOutput = ui.readout("output a", "unit-0");
   const showSlope = ui.readout("slope", "gradient");
   ui.controls(["z", "activation"]);
+  const slide = (z) => ui.set({ z });
 
   return ({ z, activation }) => {
     const [f, slopeAt] = ACTIVATIONS[activation];
@@ -36,10 +38,10 @@ export default lab((ui) => {
     drawLimits(heights, activation);
     heights.curve(f, { colour: "unit-0", width: 3 });
     heights.line([z - 2.5, z + 2.5], [a - 2.5 * slope, a + 2.5 * slope], { colour: "gradient" });
-    heights.dots([z], [a], { colour: "unit-0", radius: 5 });
+    heights.handle(z, a, slide, { colour: "unit-0", along: "x" });
     slopes.curve(slopeAt, { colour: "gradient", width: 2.5 });
     slopes.line([z, z], [0, slope], { colour: "gradient", width: 1 });
-    slopes.dots([z], [slope], { colour: "gradient", radius: 5 });
+    slopes.handle(z, slope, slide, { colour: "gradient", along: "x" });
     showOutput(format(a, 4));
     showSlope(format(slope, 4));
     ui.say(`At z = ${format(z, 1)} the slope is ${format(slope, 4)}. ${verdict(slope)}`);

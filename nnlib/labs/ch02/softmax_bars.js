@@ -1,4 +1,4 @@
-import { format } from "../kit/dom.js";
+import { format, percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { softmax } from "../kit/network.js";
 
@@ -34,14 +34,13 @@ export default lab((ui) => {
   return (values) => {
     const zs = sliders.map((name) => values[name] + values.shift);
     const percents = Array.from(softmax(zs), (p) => 100 * p);
-    const percent = (value) => `${format(value, 1)}%`;
     bars(sums, zs, (z) => format(z, 1));
-    bars(shares, percents, percent);
+    bars(shares, percents, (value) => percent(value / 100));
     const powers = zs.map(Math.exp);
     const short = (value) => format(value, value < 0.1 ? 5 : 2);
     showPowers(powers.map(short).join(", "));
     showTotal(short(powers.reduce((sum, power) => sum + power)));
-    const listed = classes.map((name, k) => `${name} ${percent(percents[k])}`).join(", ");
+    const listed = classes.map((name, k) => `${name} ${percent(percents[k] / 100)}`).join(", ");
     const shifted = values.shift ? ` Adding ${format(values.shift, 1)} to all three changed none of them.` : "";
     ui.say(`The probabilities are ${listed}.${shifted}`);
   };

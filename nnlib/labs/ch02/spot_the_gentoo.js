@@ -1,4 +1,4 @@
-import { format } from "../kit/dom.js";
+import { asShown, format } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { ACTIVATIONS, mse } from "../kit/network.js";
 
@@ -6,7 +6,7 @@ export default lab((ui) => {
   const { x, y, line, activation, goal, praise } = ui.content;
   const [f] = ACTIVATIONS[activation];
   const straight = (input) => line[0] * input + line[1];
-  const toBeat = mse(y, x.map(straight));
+  const toBeat = asShown(mse(y, x.map(straight)), 3);
 
   const plot = ui.plot({
     x: [-3.2, 3.4],
@@ -24,6 +24,7 @@ export default lab((ui) => {
     if (outputs.every((a) => a === 0)) return "The unit gives 0 for every bird, so a small move changes nothing.";
     if (yours < goal) return praise;
     if (yours < toBeat) return `You have beaten every straight line. Can you get below ${goal}?`;
+    if (yours === toBeat) return "You are level with the best line.";
     return `The line is still ahead, at ${format(toBeat, 3)}.`;
   }
 
@@ -39,10 +40,10 @@ export default lab((ui) => {
     x.forEach((input, i) => plot.dots([input], [y[i]], { radius: 4, opacity: 0.25, label: i ? "" : "birds" }));
     plot.curve(straight, { colour: "baseline", dash: true, label: "best line" });
     plot.curve(unit, { colour: "prediction", width: 3, label: "your unit" });
-    plot.dots([w === 0 ? NaN : -b / w], [f(0)], { colour: "ink", radius: 4.5, label: "z = 0" });
+    plot.handle(w === 0 ? NaN : -b / w, f(0), (to) => ui.set({ b: -w * to }), { along: "x", label: "z = 0" });
 
     const outputs = x.map(unit);
-    const yours = mse(y, outputs);
+    const yours = asShown(mse(y, outputs), 3);
     showScore(format(yours, 3));
     showImpossible(String(outputs.filter((a) => a < 0 || a > 1).length));
     ui.say(`Your mean squared error is ${format(yours, 3)}. ${verdict(yours, outputs)}`);

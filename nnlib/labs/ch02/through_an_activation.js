@@ -30,11 +30,12 @@ export default lab((ui) => {
     const crossing = w === 0 ? NaN : -b / w;
     unit.axes.y = VIEWS[activation].heights;
     line.curve((x) => w * x + b, { colour: "data", width: 3, label: "z" });
-    line.dots([crossing], [0], { colour: "ink", radius: 4.5, label: "z = 0" });
+    const slide = (x) => ui.set({ b: -w * x });
+    line.handle(crossing, 0, slide, { along: "x", label: "z = 0" });
     drawLimits(unit, activation);
     unit.curve(f, { colour: "unit-0", width: 1.5, dash: true, label: "with w = 1, b = 0" });
     unit.curve(output, { colour: "unit-0", width: 3, label: "your unit" });
-    unit.dots([crossing], [f(0)], { colour: "ink", radius: 4.5 });
+    unit.handle(crossing, f(0), slide, { along: "x" });
     showCrossing(w === 0 ? "no one place" : format(crossing));
     showLeft(format(output(-10)));
     showRight(format(output(10)));

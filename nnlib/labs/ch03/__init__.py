@@ -18,8 +18,8 @@ class OneHinge(Lab):
 
     w1 = slider(1.0, -2, 2, 0.1, "weight w₁")
     b1 = slider(-2.0, -8, 8, 0.1, "bias b₁")
-    w2 = slider(1.0, -2, 2, 0.1, "weight w₂")
-    b2 = slider(0.0, -8, 8, 0.1, "bias b₂")
+    w2 = slider(1.0, -3, 3, 0.1, "weight w₂")
+    b2 = slider(0.0, -10, 10, 0.1, "bias b₂")
 
 
 class ThreeUnits(Lab):

@@ -1,11 +1,11 @@
-import { format } from "../kit/dom.js";
+import { asShown, format } from "../kit/dom.js";
 import { LETTERS, predict } from "../kit/hinges.js";
 import { lab } from "../kit/kit.js";
 import { mse } from "../kit/network.js";
 
 export default lab((ui) => {
   const { day, temperature, line, goal } = ui.content;
-  const score = (f) => mse(temperature, day.map((x) => f(x)));
+  const score = (f) => asShown(mse(temperature, day.map((x) => f(x))), 1);
   const straight = (x) => line[0] * x + line[1];
   const toBeat = score(straight);
 
@@ -32,17 +32,15 @@ export default lab((ui) => {
     plot.curve(curve, { colour: "prediction", width: 3, label: "your three units" });
     units.forEach(({ b1 }, i) => {
       const colour = `unit-${i}`;
-      plot.dots([-b1], [curve(-b1)], { colour, radius: 5.5 });
-      plot.text(-b1, curve(-b1), LETTERS[i].toUpperCase(), { colour, bold: true, size: 14, dy: -10 });
+      plot.handle(-b1, curve(-b1), (x) => ui.set({ [`day_${LETTERS[i]}`]: x }), { colour, along: "x" });
+      plot.text(-b1, curve(-b1), LETTERS[i].toUpperCase(), { colour, bold: true, size: 14, dy: -13 });
     });
     const yours = score(curve);
     showScore(format(yours, 1));
-    const verdict =
-      yours < goal
-        ? "That is close to the best that three units can do. What is left is mostly weather."
-        : yours < toBeat
-          ? `You have beaten every straight line. Can you get below ${goal}?`
-          : `The line is still ahead, at ${format(toBeat, 1)}.`;
+    let verdict = `The line is still ahead, at ${format(toBeat, 1)}.`;
+    if (yours === toBeat) verdict = "You are level with the best line.";
+    if (yours < toBeat) verdict = `You have beaten every straight line. Can you get below ${goal}?`;
+    if (yours < goal) verdict = "That is close to the best that three units can do. What is left is mostly weather.";
     ui.say(`Your mean squared error is ${format(yours, 1)}. ${verdict}`);
   };
 });

@@ -65,6 +65,6 @@ export default lab((ui) => {
     showGap(gap);
     showCount(String(3 * values.units + 1));
     const count = values.units === 1 ? "1 unit" : `${values.units} units`;
-    ui.say(`With ${count}, the sum is never more than ${gap} away from the curve.`);
+    ui.say(`With ${count}, the largest gap between the sum and the curve is ${gap}.`);
   };
 });

@@ -3,7 +3,7 @@ import { hingeAt, predict, ramp } from "../kit/hinges.js";
 import { lab } from "../kit/kit.js";
 
 export default lab((ui) => {
-  const axes = { x: [-10, 10], y: [-10, 10], xLabel: "input x" };
+  const axes = { x: [-10, 10], y: [-12, 12], xLabel: "input x" };
   const inner = ui.plot({
     ...axes,
     title: "The unit: a = relu(w₁x + b₁)",
@@ -26,9 +26,9 @@ export default lab((ui) => {
     const hinge = hingeAt(unit);
     inner.curve((x) => w1 * x + b1, { colour: "data", width: 1, dash: true, label: "z, before ReLU" });
     inner.curve((x) => ramp(unit, x), { colour: "unit-0", width: 3, label: "a, after ReLU" });
-    inner.dots([hinge], [0], { colour: "unit-0", radius: 5 });
+    inner.handle(hinge, 0, (x) => ui.set({ b1: -w1 * x }), { colour: "unit-0", along: "x" });
     outer.curve((x) => predict(x, [unit], b2), { colour: "prediction", width: 3 });
-    outer.dots([hinge], [b2], { colour: "unit-0", radius: 5, label: "hinge" });
+    outer.handle(hinge, b2, (x, y) => ui.set({ b1: -w1 * x, b2: y }), { colour: "unit-0", label: "hinge" });
     showHinge(w1 ? format(hinge) : "none");
     showSlope(format(w2 * w1));
     const [off, on] = w1 > 0 ? ["Left", "right"] : ["Right", "left"];

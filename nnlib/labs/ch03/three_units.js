@@ -39,8 +39,8 @@ export default lab((ui) => {
       const hinge = hingeAt(unit);
       parts.curve((x) => unit.w2 * ramp(unit, x), { colour, width: 2.5, label: `unit ${name}` });
       for (const [plot, y] of [[parts, 0], [total, predict(hinge, units, 0)]]) {
-        plot.dots([hinge], [y], { colour, radius: 4.5 });
-        if (Math.abs(hinge) <= 10) plot.text(hinge, y, name, { colour, bold: true, dx: 7, dy: 17 });
+        plot.handle(hinge, y, (x) => ui.set({ [`b1_${name.toLowerCase()}`]: -unit.w1 * x }), { colour, along: "x" });
+        if (Math.abs(hinge) <= 10) plot.text(hinge, y, name, { colour, bold: true, dx: 7, dy: 22 });
       }
     }
     const bends = units

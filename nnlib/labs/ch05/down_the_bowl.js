@@ -1,4 +1,4 @@
-import { brief, format } from "../kit/dom.js";
+import { asShown, brief, format } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { FIT_AXES, descend, drawFit, gradient, loss } from "./line_descent.js";
 
@@ -32,14 +32,15 @@ export default lab((ui) => {
     bowl.dots(path, path.map(height), { colour: "ink", radius: 2.5, label: "steps" });
     const touching = [w - 1.2, height(w) - 1.2 * slope, w + 1.2, height(w) + 1.2 * slope];
     bowl.segments([touching], { colour: "gradient", width: 3, label: "slope" });
-    bowl.dots([w], [height(w)], { colour: "prediction", radius: 5.5 });
+    bowl.handle(w, height(w), (to) => ui.set({ start: to, steps: 0 }), { colour: "prediction", along: "x" });
     drawFit(fit, rows, w, rows.b);
     showW(format(w, 3));
     showLoss(format(height(w)));
     showSlope(format(slope));
 
     const next = w - rate * slope;
-    const sum = `The next step takes w to ${format(w, 3)} − ${brief(rate)} × (${format(slope)}) = ${format(next, 3)}.`;
+    const sign = asShown(asShown(w, 3) - rate * asShown(slope), 3) === asShown(next, 3) ? "=" : "≈";
+    const sum = `The next step takes w to ${format(w, 3)} − ${brief(rate)} × (${format(slope)}) ${sign} ${format(next, 3)}.`;
     let verdict = "That is downhill, and short of the bottom.";
     if (slopeAt(next) * slope < 0) verdict = "That overshoots the bottom, but lands lower than it left.";
     if (Math.abs(slope) < 0.05) verdict = "The slope is almost 0, so w hardly moves. This is the bottom.";

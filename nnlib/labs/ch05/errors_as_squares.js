@@ -1,4 +1,4 @@
-import { colour, format } from "../kit/dom.js";
+import { asShown, colour, format } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { FIT_AXES, drawFit, errors, loss } from "./line_descent.js";
 
@@ -48,7 +48,8 @@ export default lab((ui) => {
 
     const worst = error.reduce((a, e, i) => (Math.abs(e) > Math.abs(error[a]) ? i : a), 0);
     const share = (100 * error[worst] ** 2) / (mean * error.length);
-    const verdict = mean < lowest + 0.1 ? "No line does much better than yours." : `Can you get below ${format(lowest + 0.1, 0)}?`;
+    const goal = Math.ceil(lowest);
+    const verdict = asShown(mean) < goal ? "Well done: no line does much better than yours." : `Can you get below ${goal}?`;
     ui.say(`The loss is ${format(mean)}. The largest square, at x = ${format(rows.x[worst], 1)}, makes up ${format(share, 0)}% of it. ${verdict}`);
   };
 });

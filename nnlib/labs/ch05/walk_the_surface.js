@@ -1,4 +1,4 @@
-import { format, linspace } from "../kit/dom.js";
+import { asShown, format, linspace } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { FIT_AXES, descend, drawFit, gradient, loss } from "./line_descent.js";
 
@@ -42,7 +42,8 @@ export default lab((ui) => {
     ui.set({ steps });
     return steps < lastStep;
   }, { pause: 120 });
-  map.onDrag((w, b) => ui.set({ start_w: w, start_b: b }));
+  const moveStart = (w, b) => ui.set({ start_w: w, start_b: b });
+  map.onDrag(moveStart);
 
   return ({ start_w, start_b, learning_rate: rate, steps }) => {
     const path = descend(rows, [start_w, start_b], [rate, rate], steps);
@@ -62,8 +63,8 @@ export default lab((ui) => {
     if (length > 0.2) {
       map.arrow(w, b, w - (1.8 * dw) / length, b - (1.8 * db) / length, { colour: "gradient", width: 2.5, label: "downhill" });
     }
-    map.dots([start_w], [start_b], { colour: "ink", radius: 5, hollow: true });
-    map.dots([w], [b], { colour: "prediction", radius: 5.5 });
+    map.dots([w], [b], { colour: "prediction", radius: 4 });
+    map.handle(start_w, start_b, moveStart, { label: "start" });
     drawFit(fit, rows, w, b);
     curve.axes.x = [0, Math.max(20, steps)];
     curve.axes.y = [0, 1.5 * Math.max(losses[0], 20)];
@@ -76,7 +77,7 @@ export default lab((ui) => {
     showLoss(format(losses.at(-1)));
     showGradient(`(${format(dw)}, ${format(db)})`);
     const goal = Math.ceil(lowest);
-    const arrived = losses.findIndex((value) => value < goal);
+    const arrived = losses.findIndex((value) => asShown(value) < goal);
     let verdict = `It has yet to get below ${goal}.`;
     if (arrived >= 0) verdict = `It first got below ${goal} at step ${arrived}.`;
     if (losses.at(-1) > losses.at(-2) + 1e-9) verdict = "The loss is rising: each step overshoots by more than the last.";

@@ -160,7 +160,8 @@ class PassTheNudge(Lab):
 class Stepper(Lab):
     """The forward and backward passes, one line at a time, and then the update.
 
-    ``parameters`` holds W1, b1, W2 and b2. They change each time you go round.
+    ``parameters`` holds W1, b1, W2 and b2. They change each time you go round, and
+    ``round`` counts those times from 1.
     """
 
     module = "stepper"
@@ -171,6 +172,7 @@ class Stepper(Lab):
     row = slider(1, 0, 4, 1, "row", "data")
     rows = choice("one", {"one": "one row alone", "all": "all five rows"}, "work on")
     parameters = shared(START)
+    round = shared(1)
 
     def content(self) -> dict[str, Any]:
         return {**_network(), "steps": [asdict(step) for step in STEPS], "learning_rate": 0.001}

@@ -14,15 +14,17 @@ export default lab((ui) => {
     bothPasses({ ...parameters, ...(rows === "one" ? { X: [X[row]], y: [y[row]] } : { X, y }) });
 
   // The controls go on top, where they stay put while the working below changes its height.
-  ui.stage.before(ui.panel, ui.buttons);
+  ui.stage.before(ui.dock);
   ui.controls(["step", "row", "rows"]);
   const back = ui.button("Back", () => ui.set({ step: ui.values.step - 1 }));
   const next = ui.button("Next", () => {
-    const { step } = ui.values;
-    ui.set(step < last ? { step: step + 1 } : { step: 1, parameters: updated(passes(ui.values), rate) });
+    const { step, round } = ui.values;
+    if (step < last) ui.set({ step: step + 1 });
+    else ui.set({ step: 1, round: round + 1, parameters: updated(passes(ui.values), rate) });
   });
   next.classList.add("nn-main");
   const phase = ui.buttons.appendChild(element("b", { class: "nn-stepper-phase" }));
+  const roundNote = ui.dock.appendChild(element("div", { class: "nn-stepper-round", role: "note" }));
 
   const diagram = ui.drawing({
     wide: true,
@@ -38,7 +40,7 @@ export default lab((ui) => {
   diagram.node.after(ui.sentence);
 
   return (values) => {
-    const { step, rows } = values;
+    const { step, rows, round } = values;
     const oneRow = rows === "one";
     const view = { oneRow, row: oneRow ? 0 : values.row };
     const version = oneRow ? 0 : 1;
@@ -59,6 +61,8 @@ export default lab((ui) => {
     });
     back.ariaDisabled = step === 1; // a disabled button would lose the keyboard's focus
     setText(next, step < last ? "Next" : "Again");
+    roundNote.hidden = round === 1;
+    setText(roundNote, `Round ${round}. The parameters have moved, so these numbers differ from the text's. Reset brings back round 1.`);
     setText(phase, name === "update" ? "The update" : name.startsWith("d") ? "← Backward pass" : "Forward pass →");
 
     if (step < last) {

@@ -1,9 +1,10 @@
-import { format, mean } from "../kit/dom.js";
+import { asShown, format, mean } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { Network } from "../kit/network.js";
 
 const BUDGET = 4; // milliseconds of training in one repaint; the rest waits for the next
 const KEPT_RUNS = 24;
+const HUGE = 1000; // a loss that only steps which are too large can bring about
 
 function scaler(values, scaled) {
   const centre = scaled ? mean(values) : 0;
@@ -53,16 +54,27 @@ class Run {
     return this.y.unscale(this.net.forward([this.x.scale(day)])[0]);
   }
 
+  // Whether every hidden unit is off for every training row.
+  isDead() {
+    return !this.net.layers[0].forward(this.training[0]).some((output) => output > 0);
+  }
+
   hinges() {
     const { weights, bias } = this.net.layers[0];
     return Array.from(weights, (weight, i) => this.x.unscale(-bias[i] / weight));
   }
 }
 
-function verdict(loss, lineLoss) {
-  if (!(loss < 1000)) return "The steps were too large, and training has diverged.";
-  const score = `The validation loss is ${format(loss, 1)}`;
-  return `${score}, ${loss < lineLoss ? "better" : "no better"} than the best line's ${format(lineLoss, 1)}.`;
+// A huge loss may still come down, once the large steps have switched the units off. Only
+// parameters that have overflowed are lost for good, so only they are said to have diverged.
+function verdict(run, record, lineLoss) {
+  const { parameters, validationLoss: loss } = record.at(-1);
+  if (!parameters.every(Number.isFinite)) return "The steps were too large, and training has diverged.";
+  if (!(loss < HUGE)) return "The steps are too large, and the loss has shot up.";
+  let cause = record.some((epoch) => !(epoch.validationLoss < HUGE)) ? "The loss shot up, and has come down again. " : "";
+  if (run.isDead()) cause += "Large steps have switched every unit off for good, so the curve is flat. ";
+  const better = asShown(loss, 1) < asShown(lineLoss, 1) ? "better" : "no better";
+  return `${cause}The validation loss is ${format(loss, 1)}, ${better} than the best line's ${format(lineLoss, 1)}.`;
 }
 
 export default lab((ui) => {
@@ -74,7 +86,7 @@ export default lab((ui) => {
     height: 260,
     xLabel: "day of the year",
     yLabel: "daily maximum (°C)",
-    alt: "Seattle's temperatures, and the network's curve with a dot at each hinge.",
+    alt: "Seattle's temperatures, and the network's curve with a mark at each hinge.",
   });
   const learning = ui.plot({
     x: [0, lastEpoch],
@@ -120,7 +132,7 @@ export default lab((ui) => {
     const predict = (day) => run.predict(day);
     fit.dots(training.x, training.y, { radius: 1.5, opacity: 0.5, label: "training row" });
     fit.curve(predict, { colour: "prediction", width: 3, label: "network" });
-    fit.dots(hinges, hinges.map(predict), { colour: "unit-1", radius: 4.5, label: "hinge" });
+    fit.dots(hinges, hinges.map(predict), { colour: "unit-1", radius: 4, marker: "triangle", label: "hinge" });
 
     const epochs = record.map((_, i) => i);
     const { loss, validationLoss } = record.at(-1);
@@ -135,6 +147,6 @@ export default lab((ui) => {
     showSteps(String(steps));
     showLoss(shown(loss));
     showValidation(shown(validationLoss));
-    if (!behind) ui.say(`Epoch ${epoch}, step ${steps}. ${verdict(validationLoss, lineLoss)}`);
+    if (!behind) ui.say(`Epoch ${epoch}, step ${steps}. ${verdict(run, record, lineLoss)}`);
   };
 });

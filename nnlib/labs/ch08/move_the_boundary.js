@@ -1,8 +1,10 @@
-import { mean } from "../kit/dom.js";
+import { asShown, mean, percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { sigmoid } from "../kit/network.js";
 import { probabilityShade } from "../kit/plot.js";
-import { accuracy, percent, ring, wrongCalls, zeroLine } from "../kit/sorting.js";
+import { accuracy, ring, wrongCalls, zeroLine } from "../kit/sorting.js";
+
+const MIDDLE = 1.25;
 
 export default lab((ui) => {
   const { rows, labels, goal } = ui.content;
@@ -29,7 +31,8 @@ export default lab((ui) => {
   const showAccuracy = ui.readout("accuracy", "prediction");
   ui.readout("base rate", "baseline")(percent(baseRate));
   ui.controls(["w_radius", "w_texture", "b"]);
-  plane.onDrag((x, y) => ui.set({ b: -(ui.values.w_radius * x + ui.values.w_texture * y) }));
+  const passThrough = (x, y) => ui.set({ b: -(ui.values.w_radius * x + ui.values.w_texture * y) });
+  plane.onDrag(passThrough);
 
   return ({ w_radius: first, w_texture: second, b }) => {
     const logit = (x, y) => first * x + second * y + b;
@@ -40,6 +43,9 @@ export default lab((ui) => {
     plane.classes(rows, labels, { names: ["benign", "malignant"], radius: 2.6 });
     ring(plane, rows.filter((_, i) => wrong[i]));
     zeroLine(plane, [first, second], b, { width: 2.5, label: "z = 0" });
+    // The handle is the point of the line that is nearest to the middle of the plane.
+    const away = logit(MIDDLE, MIDDLE) / (first ** 2 + second ** 2);
+    plane.handle(MIDDLE - away * first, MIDDLE - away * second, passThrough);
 
     const reach = Math.max(8, ...logits.map(Math.abs)) + 0.5;
     const placed = logits.map((z, i) => [z, labels[i]]);
@@ -52,9 +58,9 @@ export default lab((ui) => {
     const score = accuracy(wrong);
     showAccuracy(percent(score));
     const verdict =
-      score >= goal
+      asShown(score, 3) >= goal
         ? "That is about as well as a straight line can do here."
-        : score > baseRate
+        : asShown(score, 3) > asShown(baseRate, 3)
           ? `Can you reach ${100 * goal}%?`
           : "Calling every tumour benign does at least as well.";
     const count = wrong.filter(Boolean).length;

@@ -1,6 +1,6 @@
-import { colour, format } from "../kit/dom.js";
+import { colour, format, percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
-import { accuracy, percent, ring } from "../kit/sorting.js";
+import { accuracy, ring } from "../kit/sorting.js";
 
 const NAMES = ["benign", "malignant"];
 const CELLS = [
@@ -43,7 +43,8 @@ export default lab((ui) => {
   const matrix = ui.drawing({ height: 204, alt: "The confusion matrix. The sentence below gives its counts." });
   const showAccuracy = ui.readout("accuracy", "prediction");
   ui.controls(["threshold", "inputs"]);
-  strip.onDrag((x) => ui.set({ threshold: x }));
+  const slide = (threshold) => ui.set({ threshold });
+  strip.onDrag(slide);
 
   // Each mark is moved up or down a little, so that equal probabilities do not hide one another.
   const heights = labels.map((label, i) => label + 0.7 * (((i * 0.618) % 1) - 0.5));
@@ -60,6 +61,7 @@ export default lab((ui) => {
     strip.classes(rows, labels, { names: NAMES });
     ring(strip, rows.filter((_, i) => wrong[i]), { radius: 6.5 });
     strip.line([threshold, threshold], [-1, 2], { width: 2.5, label: "threshold" });
+    strip.handle(threshold, 1.55, slide, { along: "x" });
     drawMatrix(matrix, counts);
 
     showAccuracy(percent(accuracy(wrong)));

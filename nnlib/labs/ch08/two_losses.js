@@ -31,7 +31,7 @@ export default lab((ui) => {
       const [plot, height, tilt] = [plots[i], loss(z, y), slope(z, y)];
       plot.curve((at) => loss(at, y), { colour: "error", width: 2.5 });
       plot.line([z - 2, z + 2], [height - 2 * tilt, height + 2 * tilt], { colour: "gradient", width: 3 });
-      plot.dots([z], [height], { colour: "ink", radius: 5 });
+      plot.handle(z, height, (to) => ui.set({ z: to }), { along: "x" });
       const corner = { anchor: y ? "end" : "start", colour: "error", bold: true };
       plot.text(y ? 7 : -7, 6.5, `loss ${format(height, 3)}`, corner);
       showSlopes[i](format(tilt, 3));

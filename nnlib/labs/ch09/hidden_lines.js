@@ -1,8 +1,8 @@
-import { format } from "../kit/dom.js";
+import { format, percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { flat, Network, sigmoid, tanh } from "../kit/network.js";
 import { probabilityShade } from "../kit/plot.js";
-import { accuracy, percent, wrongCalls, zeroLine } from "../kit/sorting.js";
+import { accuracy, wrongCalls, zeroLine } from "../kit/sorting.js";
 
 const LETTERS = ["A", "B", "C", "D"];
 const TOGGLES = ["use_a", "use_b", "use_c", "use_d"];

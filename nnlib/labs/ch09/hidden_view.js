@@ -1,6 +1,7 @@
+import { percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { flat, nested, Network } from "../kit/network.js";
-import { accuracy, graphPaper, percent, trace, wrongCalls } from "../kit/sorting.js";
+import { accuracy, graphPaper, trace, wrongCalls } from "../kit/sorting.js";
 
 const PAPER = graphPaper(-4, 4, 8, 120);
 const SHRINK = 0.4; // brings the flower to the size of the cube

@@ -1,11 +1,10 @@
 import { pixels } from "./digit_pixels.js";
-import { clamp, colour, format } from "../kit/dom.js";
+import { clamp, colour, percent } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { Network } from "../kit/network.js";
 
 const KEY_STEP = 10;
 const DIGITS = [...Array(10).keys()];
-const percent = (p) => `${format(100 * p, 0)}%`;
 
 // The square to draw in, which runs from 0 to 100 both ways. Returns the function that paints it.
 function drawingPad(ui) {
@@ -29,6 +28,7 @@ function drawingPad(ui) {
     ui.set({ strokes });
     ui.redraw();
   }
+  pad.holdFingers();
   pad.onDrag((x, y, isFirst) => {
     pen = null;
     const point = [x, y].map((value) => Number(clamp((100 * value) / pad.width, 0, 100).toFixed(1)));
@@ -112,8 +112,8 @@ export default lab((ui) => {
     }
     bars.text(first, p[first], String(first), { dy: -4, bold: true, size: 14 });
     showDigit(String(first));
-    showChance(percent(p[first]));
-    const doubt = p[second] < 0.01 ? "" : ` Its second choice is ${second}, with ${percent(p[second])}.`;
-    ui.say(`The network reads this as ${first}, with probability ${percent(p[first])}.${doubt}${aboutPen}`);
+    showChance(percent(p[first], 0));
+    const doubt = p[second] < 0.01 ? "" : ` Its second choice is ${second}, with ${percent(p[second], 0)}.`;
+    ui.say(`The network reads this as ${first}, with probability ${percent(p[first], 0)}.${doubt}${aboutPen}`);
   };
 });

@@ -1,4 +1,4 @@
-import { format } from "../kit/dom.js";
+import { asShown, format } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { crossentropy, softmax } from "../kit/network.js";
 
@@ -49,9 +49,11 @@ export default lab((ui) => {
     });
     showChance(format(p[right], 3));
     showLoss(format(loss, 3));
+    const rise = asShown(-gradient[right]);
+    const step = rise ? `A step raises its logit by ${format(rise)} and lowers the other two.` : "A step now moves next to nothing.";
     ui.say(
       `The right species, ${values.species}, gets probability ${format(p[right], 3)}, so the loss is ` +
-        `${format(loss, 3)}. A step raises its logit by ${format(-gradient[right])} and lowers the other two.`,
+        `${format(loss, 3)}. ${step}`,
     );
   };
 });

@@ -77,9 +77,9 @@ export default lab((ui) => {
       for (const level of LEVELS) {
         plot.area(...columns(ground.contour(level)), { colour: "error", opacity: 0.07 });
       }
-      plot.dots([0], [0], { colour: "ink", radius: 7, hollow: true });
+      plot.dots([0], [0], { colour: "ink", marker: "square", radius: 6, hollow: true });
       plot.line(...columns(walked), { colour: "prediction", width: 1.5 });
-      plot.dots(...columns(walked.slice(-1)), { colour: "prediction", radius: 5 });
+      plot.dots(...columns(walked.slice(-1)), { colour: "prediction", radius: 4 });
 
       let result = arrival <= most ? `needs ${arrival} steps` : `needs over ${most} steps`;
       if (arrival === 1) result = "needs 1 step";

@@ -3,8 +3,7 @@ import { format } from "../kit/dom.js";
 
 // The place of the slider's stop that is nearest to its value. Python may set one in between.
 export function stopOf(ui, name) {
-  const gaps = ui.spec.controls[name].stops.map((stop) => Math.abs(stop - ui.values[name]));
-  return gaps.indexOf(Math.min(...gaps));
+  return ui.spec.controls[name].stops.indexOf(ui.nearestStop(name, ui.values[name]));
 }
 
 // The errors are drawn against the stops of the slider `along`. Returns the function that paints.
@@ -32,6 +31,7 @@ export function fitAndErrors(ui, along, axis) {
   });
   const showTraining = ui.readout("training error", "training");
   const showValidation = ui.readout("validation error", "validation");
+  const slide = (x) => ui.set({ [along]: ui.nearestStop(along, x) });
 
   return (runs, rows) => {
     const chosen = stopOf(ui, along);
@@ -45,7 +45,7 @@ export function fitAndErrors(ui, along, axis) {
     const sofar = runs.slice(0, chosen + 1); // what lies further on is the reader's to predict
     for (const name of ["training", "validation"]) {
       errors.line(stops.slice(0, chosen + 1), sofar.map((each) => each[name]), { colour: name, dash: name === "validation", label: name });
-      errors.dots([stops[chosen]], [run[name]], { colour: name, radius: 5 });
+      errors.handle(stops[chosen], run[name], slide, { colour: name, along: "x" });
     }
     showTraining(format(run.training, 1));
     showValidation(format(run.validation, 1));

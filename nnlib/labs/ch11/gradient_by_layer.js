@@ -1,9 +1,18 @@
-import { mean } from "../kit/dom.js";
+import { mean, scientific } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { flat, nested, Network } from "../kit/network.js";
 
 const size = (values) => Math.sqrt(mean(values.map((value) => value * value)));
-const short = (value) => value.toLocaleString("en-GB", { maximumSignificantDigits: 2 });
+const short = (value) =>
+  value && (value < 1e-4 || value >= 1e6) ? scientific(value) : value.toLocaleString("en-GB", { maximumSignificantDigits: 2 });
+
+// A scale that holds every size, with a line at each power of 100. It stays put where it can.
+function scaleFor(sizes) {
+  const steps = sizes.filter(Boolean).map((value) => Math.log10(value) / 2);
+  const [low, high] = [Math.min(-5, Math.floor(Math.min(...steps) - 0.2)), Math.max(4, Math.ceil(Math.max(...steps) + 0.2))];
+  const yTicks = Array.from({ length: high - low + 1 }, (_, i) => 100 ** (low + i));
+  return { y: [yTicks[0], yTicks.at(-1)], yTicks };
+}
 
 // For each hidden layer: how much its outputs differ from row to row, and its weight gradient's size.
 export function sizesByLayer({ X, y, hidden, last }, { scale, depth, activation }) {
@@ -32,9 +41,7 @@ export default lab((ui) => {
   const deepest = ui.spec.controls.depth.high;
   const axes = {
     x: [0.4, deepest + 0.6],
-    y: [1e-10, 1e8],
     yLog: true,
-    yTicks: [1e-10, 1e-8, 1e-6, 1e-4, 0.01, 1, 100, 1e4, 1e6, 1e8],
     xTicks: Array.from({ length: deepest }, (_, i) => i + 1),
     xLabel: "hidden layer",
     height: 270,
@@ -48,8 +55,10 @@ export default lab((ui) => {
   return (values) => {
     const layers = sizesByLayer(ui.content, values);
     const places = layers.map((_, i) => i + 1);
+    const scale = scaleFor(layers.flatMap(Object.values));
     for (const [plot, key, colour] of [[forward, "signal", "prediction"], [backward, "gradient", "gradient"]]) {
       const sizes = layers.map((layer) => layer[key]);
+      Object.assign(plot.axes, scale);
       plot.segments([[axes.x[0], 1, axes.x[1], 1]], { colour: "baseline", dash: true, width: 1.5, label: "size 1" });
       plot.line(places, sizes, { colour });
       plot.dots(places, sizes, { colour, radius: 4 });

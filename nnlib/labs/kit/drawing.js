@@ -1,6 +1,9 @@
 // An SVG that is described afresh on every repaint. Elements are reused in order and only changed
 // attributes are written, so a repaint is cheap and keyboard focus stays where it was.
 import { colour, element, setText } from "./dom.js";
+import { Pointer } from "./pointer.js";
+
+const ARROWS = { x: "M-12,-3l-3,3l3,3M12,-3l3,3l-3,3", y: "M-3,-12l3,-3l3,3M-3,12l3,3l3,-3" };
 
 const svgElement = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
 
@@ -48,7 +51,9 @@ export class Drawing {
     this.svg.setAttribute("role", "img");
     this.svg.setAttribute("aria-label", alt);
     this.layer = new Layer();
-    this.svg.append(this.layer.node);
+    this.front = new Layer(); // the handles
+    this.svg.append(this.layer.node, this.front.node);
+    this.pointer = new Pointer(this);
     this.frame = element("div", { class: "nn-frame" }, this.svg);
     this.caption = element("div", { class: "nn-caption" }, title ?? "");
     this.node = element("div", { class: "nn-figure" }, this.caption, this.frame);
@@ -59,10 +64,12 @@ export class Drawing {
     const wanted = this.wantedHeight;
     this.height = Math.round(typeof wanted === "function" ? wanted(this.width) : wanted);
     setAttributes(this.svg, { viewBox: `0 0 ${this.width} ${this.height}` });
+    this.pointer.handles = [];
   }
 
   finish() {
     this.layer.finish();
+    this.front.finish();
   }
 
   shape(tag, attributes, text) {
@@ -74,24 +81,43 @@ export class Drawing {
     return this.shape("text", { x, y, fill: colour(name), "text-anchor": anchor, ...font }, text);
   }
 
-  // Where a pointer event fell, in the drawing's own coordinates.
-  locate(event) {
+  // A dot with a ring and arrows, which a mouse or a finger can drag: move(x, y) hears where to.
+  // `along` is "x" or "y" for one that slides only that way. The keyboard needs a slider as well.
+  handle(x, y, move, { colour: name = "ink", along } = {}) {
+    const ink = colour(name);
+    const arrows = ARROWS[along] ?? ARROWS.x + ARROWS.y;
+    const ring = { cx: x.toFixed(1), cy: y.toFixed(1), r: 8, fill: colour("paper"), "fill-opacity": 0.7, stroke: ink };
+    this.front.shape("circle", { ...ring, class: "nn-handle", "stroke-width": 1.5, "data-along": along });
+    this.front.shape("path", { d: arrows, transform: `translate(${ring.cx},${ring.cy})`, fill: "none", stroke: ink, "stroke-width": 1.5 });
+    this.front.shape("circle", { cx: ring.cx, cy: ring.cy, r: 4.5, fill: ink });
+    this.pointer.handles.push({ at: [x, y], move, cursor: { x: "ew-resize", y: "ns-resize" }[along] ?? "move" });
+  }
+
+  // Where a pointer event fell: in pixels of the drawing, and in its own coordinates.
+  pixels(event) {
     const box = this.svg.getBoundingClientRect();
     const scale = this.width / box.width;
     return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
   }
 
-  // Calls listener(x, y, isFirst) while a mouse button, pen or finger is down.
+  locate(event) {
+    return this.fromPixels(...this.pixels(event));
+  }
+
+  fromPixels(x, y) {
+    return [x, y];
+  }
+
+  // Calls listener(x, y, isFirst) for a press or a drag anywhere on the drawing. A finger must tap,
+  // or start sideways, since a swipe up or down scrolls the page.
   onDrag(listener) {
-    const { svg } = this;
-    svg.classList.add("nn-draggable");
-    svg.addEventListener("pointerdown", (event) => {
-      svg.setPointerCapture(event.pointerId);
-      listener(...this.locate(event), true);
-    });
-    svg.addEventListener("pointermove", (event) => {
-      if (svg.hasPointerCapture(event.pointerId)) listener(...this.locate(event), false);
-    });
+    this.svg.classList.add("nn-draggable");
+    this.pointer.surface = listener;
+  }
+
+  // For a drawing to draw on: every stroke of a finger goes to onDrag, and none scrolls.
+  holdFingers(isOn = true) {
+    this.svg.classList.toggle("nn-canvas", isOn);
   }
 
   // The keyboard's way to drag: arrow(dx, dy), with dy = 1 for up, and press() for Space or Enter.

@@ -12,6 +12,7 @@ import { builders } from "./controls.js";
 import { clamp, colour, element, setText } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { Plot } from "./plot.js";
+import { dockWhenTall, fullScreenButton } from "./screen.js";
 
 class Frame {
   constructor(model) {
@@ -20,6 +21,7 @@ class Frame {
     this.content = this.spec.content;
     this.figures = [];
     this.inputs = [];
+    this.beforeResets = [];
     this.resets = [];
     this.cleanups = [];
 
@@ -28,6 +30,8 @@ class Frame {
     this.numbers = part("numbers");
     this.panel = part("panel");
     this.buttons = part("buttons");
+    this.dock = part("dock", this.numbers, this.panel, this.buttons);
+    this.body = part("body", this.stage, this.dock);
     this.sentence = element("div", { class: "nn-sentence", "aria-hidden": "true" });
     this.announcer = element("div", { class: "nn-unseen", role: "status" });
     const reset = element("button", { type: "button", onclick: () => this.reset() }, "Reset");
@@ -35,10 +39,11 @@ class Frame {
     this.root = element(
       "div",
       { class: "nn-lab tex2jax_ignore mathjax_ignore", "data-lab": name, role: "group", "aria-label": title },
-      part("head", part("title", title), reset),
+      part("head", part("title", title), fullScreenButton(this), reset),
       part("hint", hint),
-      ...[this.stage, this.numbers, this.panel, this.buttons, this.sentence, this.announcer],
+      ...[this.body, this.sentence, this.announcer],
     );
+    dockWhenTall(this);
     // The book's theme turns the page on an arrow key; inside a lab those keys are ours.
     this.root.addEventListener("keydown", (event) => {
       if (event.key.startsWith("Arrow")) event.stopPropagation();
@@ -60,13 +65,24 @@ class Frame {
     this.model.save_changes();
   }
 
+  // The stop of a ladder that is nearest to `value`.
+  nearestStop(name, value) {
+    const { stops } = this.spec.controls[name];
+    return stops.reduce((best, stop) => (Math.abs(stop - value) < Math.abs(best - value) ? stop : best));
+  }
+
   reset() {
+    this.beforeResets.forEach((listener) => listener());
     for (const [name, value] of Object.entries(structuredClone(this.spec.start))) {
       this.model.set(name, value);
     }
     this.model.save_changes();
     this.resets.forEach((listener) => listener());
     this.redraw();
+  }
+
+  beforeReset(listener) {
+    this.beforeResets.push(listener);
   }
 
   onReset(listener) {

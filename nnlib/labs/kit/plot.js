@@ -1,7 +1,8 @@
 // A drawing with axes, whose marks are given in the units of the data.
 // A mark's options: colour, width, dash, opacity, and a label that puts it in the legend.
-import { brief, clamp, colour, element, linspace } from "./dom.js";
+import { clamp, colour, element, linspace } from "./dom.js";
 import { Drawing, Layer, setAttributes } from "./drawing.js";
+import { DIGIT_WIDTH, levelTicks, ticks, widestText } from "./ticks.js";
 
 const MARGIN = { left: 48, right: 12, top: 8, bottom: 38 };
 
@@ -20,22 +21,6 @@ const MARKERS = {
 
 // Class 0 fades through nothing, at a probability of one half, into class 1.
 export const probabilityShade = (p) => [...CLASS_RGB[p > 0.5 ? 1 : 0], 230 * Math.abs(p - 0.5)];
-
-function ticks([low, high], wanted, log) {
-  const [from, to] = log ? [Math.log10(low), Math.log10(high)] : [low, high];
-  const rough = (to - from) / wanted;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(log ? 1 : 0, power * [1, 2, 5, 10].find((k) => k * power >= rough));
-  const first = Math.ceil(from / step - 1e-9);
-  const length = Math.floor(to / step + 1e-9) - first + 1;
-  return Array.from({ length }, (_, i) => (first + i) * step).map((t) => (log ? 10 ** t : t));
-}
-
-function tickText(value, log) {
-  const power = Math.round(Math.log10(value));
-  if (!log || Math.abs(power) < 4) return brief(value);
-  return "10" + String(power).replace(/./g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[c]));
-}
 
 function share(value, [low, high], log) {
   if (log) return Math.log(Math.max(value, 1e-300) / low) / Math.log(high / low);
@@ -60,7 +45,7 @@ export class Plot extends Drawing {
     this.back = new Layer();
     this.window = new Layer("svg"); // an inner svg cuts off whatever leaves the axes
     this.window.node.append(this.layer.node);
-    this.svg.append(this.back.node, this.window.node);
+    this.svg.prepend(this.back.node, this.window.node);
     this.legend = element("div", { class: "nn-legend" });
     this.node.append(this.legend);
     if (options.square) this.node.classList.add("nn-square");
@@ -68,10 +53,21 @@ export class Plot extends Drawing {
 
   begin() {
     super.begin();
-    const width = this.width - MARGIN.left - MARGIN.right;
-    const height = this.height - MARGIN.top - MARGIN.bottom;
-    this.box = { x: MARGIN.left, y: MARGIN.top, width, height };
+    this.measured = null;
     this.entries = [];
+  }
+
+  // The rectangle inside the axes, which leaves room for long numbers on its left. It is measured
+  // at the first mark of a repaint, by when the lab has set `axes`.
+  get box() {
+    if (this.measured) return this.measured;
+    const height = this.height - MARGIN.top - MARGIN.bottom;
+    const left = Math.max(MARGIN.left, 19 + widestText(this.uprightTicks(height)));
+    return (this.measured = { x: left, y: MARGIN.top, width: this.width - left - MARGIN.right, height });
+  }
+
+  uprightTicks(height) {
+    return ticks(this.axes.y, this.axes.yLog, this.axes.yTicks, Math.max(5, height / 36));
   }
 
   finish() {
@@ -96,9 +92,8 @@ export class Plot extends Drawing {
     return `${this.px(x).toFixed(1)},${this.py(y).toFixed(1)}`;
   }
 
-  // From a pointer event to data, held inside the axes.
-  locate(event) {
-    const [left, top] = super.locate(event);
+  // From pixels to data, held inside the axes.
+  fromPixels(left, top) {
     const { x, y, xLog, yLog } = this.axes;
     const across = clamp((left - this.box.x) / this.box.width, 0, 1);
     const up = clamp(1 - (top - this.box.y) / this.box.height, 0, 1);
@@ -146,6 +141,14 @@ export class Plot extends Drawing {
     const d = this.path(xs, ys, MARKERS[marker](radius), "M");
     const look = hollow ? stroke({ width: 1.5, ...options, colour: name }) : { fill: colour(name) };
     return this.shape("path", { d, opacity, ...look });
+  }
+
+  // A handle at a point of the data. One that lies outside the axes is left out.
+  handle(x, y, move, options = {}) {
+    this.note(options, "circle");
+    const { x: across, y: up, xLog, yLog } = this.axes;
+    const isInside = [share(x, across, xLog), share(y, up, yLog)].every((t) => t > -1e-6 && t < 1 + 1e-6);
+    if (isInside) super.handle(this.px(x), this.py(y), move, options);
   }
 
   // Rows [x, y] in the colour and marker of their class: 0, 1 or 2.
@@ -210,17 +213,17 @@ export class Plot extends Drawing {
   }
 
   drawAxes() {
-    const { x, y, xLog, yLog, xLabel, yLabel, xTicks, yTicks } = this.axes;
+    const { x, xLog, xLabel, yLabel, xTicks } = this.axes;
     const { x: left, y: top, width, height } = this.box;
     const rule = (d, value) => this.back.shape("path", { d, class: value ? "nn-grid" : "nn-zero" });
     const write = (text, attributes) => this.back.shape("text", attributes, text);
-    const pairs = (list, log) => list.map((t) => (Array.isArray(t) ? t : [t, tickText(t, log)]));
 
-    for (const [value, text] of pairs(xTicks ?? ticks(x, Math.max(4, width / 60), xLog), xLog)) {
+    for (const [value, text] of levelTicks(x, xLog, xTicks, width)) {
       rule(`M${this.px(value)},${top}v${height}`, value);
-      write(text, { x: this.px(value), y: top + height + 15, class: "nn-tick" });
+      const middle = Math.min(this.px(value), this.width - (DIGIT_WIDTH * text.length) / 2);
+      write(text, { x: middle, y: top + height + 15, class: "nn-tick" });
     }
-    for (const [value, text] of pairs(yTicks ?? ticks(y, Math.max(5, height / 36), yLog), yLog)) {
+    for (const [value, text] of this.uprightTicks(height)) {
       rule(`M${left},${this.py(value)}h${width}`, value);
       write(text, { x: left - 5, y: this.py(value) + 4, class: "nn-tick nn-tick-y" });
     }

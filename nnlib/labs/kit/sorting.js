@@ -1,7 +1,4 @@
 // What the labs about two classes share.
-import { format } from "./dom.js";
-
-export const percent = (share) => `${format(100 * share, 1)}%`;
 
 // The line on which first * x + second * y + bias is zero. With both weights zero there is none.
 export function zeroLine(plot, [first, second], bias, options) {

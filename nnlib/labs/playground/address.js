@@ -1,4 +1,4 @@
-// Keeps the playground's settings in the page's address, as ?dataset=spiral&hidden=8,8.
+// The playground's settings as they stand in the page's address: ?dataset=spiral&hidden=8,8.
 // Points and weights stay out: a link is easily passed on, and they may be private.
 import { quote } from "./words.js";
 
@@ -48,25 +48,4 @@ export function readAddress(query, spec) {
 export function writeAddress(values, spec) {
   const changed = Object.keys(rules(spec)).filter((name) => String(values[name]) !== String(spec.start[name]));
   return changed.map((name) => `${name}=${encodeURIComponent(values[name]).replaceAll("%2C", ",")}`).join("&");
-}
-
-// Reads the address once. Returns the function that writes it.
-export function keepInAddress(ui, change, report) {
-  const { values, problems } = readAddress(location.search, ui.spec);
-  change(values, false);
-  if (problems.length)
-    report(
-      `Part of this link could not be used, so that part keeps its usual value. ${problems.slice(0, 3).join(" ")}`,
-    );
-  else if (values.dataset === "own" && !ui.values.points.y.length)
-    report("A link holds settings, but not your own points. Draw or paste them again.");
-
-  let [written, timer] = [writeAddress(values, ui.spec), null];
-  return (now) => {
-    const query = writeAddress(now, ui.spec);
-    if (query === written) return;
-    written = query;
-    clearTimeout(timer); // browsers limit how often the address may change
-    timer = setTimeout(() => history.replaceState(null, "", query ? `?${query}` : location.pathname), 200);
-  };
 }

@@ -9,7 +9,7 @@ const labelled = (text, input) => element("label", { class: "nn-choice" }, eleme
 // `place(point, isFirst)` draws or rubs out at a place on the plot.
 export function pen(ui, parent, change, report) {
   const { most } = ui.content;
-  const ink = element("select", { "aria-label": "draw" });
+  const ink = element("select", { "aria-label": "draw", onchange: () => ui.redraw() });
   const clear = element(
     "button",
     { type: "button", onclick: () => change({ points: ui.content.blank }, true) },
@@ -57,7 +57,7 @@ export function pen(ui, parent, change, report) {
     ink.replaceChildren(...options([...names.entries(), ["rub", "with the rubber"], ["", "nothing"]]));
     ink.value = kind === "drawn" ? "0" : ""; // so that a stray press adds nothing to measured data
   }
-  return { place, show };
+  return { place, show, isDown: () => !node.hidden && ink.value !== "" };
 }
 
 // Rounds to about a thousandth of the axis.

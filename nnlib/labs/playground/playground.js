@@ -1,7 +1,6 @@
 // The playground. This file lays it out and passes changes between its parts.
-import { element, format, setText } from "../kit/dom.js";
+import { element, format, percent, setText } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
-import { keepInAddress } from "./address.js";
 import { Diagram } from "./diagram.js";
 import { codeBox } from "./export.js";
 import { Inspector } from "./inspector.js";
@@ -9,7 +8,8 @@ import { pasteBox, pen } from "./own.js";
 import { lossView, planeView } from "./result.js";
 import { controls, dataPicker } from "./settings.js";
 import { Trainer } from "./trainer.js";
-import { percent } from "./words.js";
+import { undoButtons } from "./undo.js";
+import { resumeVisit } from "./visit.js";
 
 const BUDGET = 6; // milliseconds of training in a frame; the rest is for drawing and for the reader
 const HAND_OVER = 1000; // milliseconds between sending weights to Python while training
@@ -18,13 +18,27 @@ const CELLS = { playing: 40, still: 96 }; // how finely the plane is shaded
 export default lab((ui) => {
   const part = (name, parent) => parent.appendChild(element("div", { class: `pg-${name}` }));
   const trainer = new Trainer(ui.content);
-  let [handedOver, problem, keepAddress] = [0, "", undefined];
+  let [handedOver, problem, keep] = [0, "", undefined];
 
-  function change(values, restart = ui.content.restarts.some((name) => name in values)) {
+  // Setting a value to what it already is restarts nothing.
+  const differs = (values) => (name) => name in values && String(values[name]) !== String(ui.values[name]);
+  function change(values, restart = ui.content.restarts.some(differs(values))) {
     problem = "";
+    if (restart || "points" in values) undo.remember(["points", "noise", "held_out"].find((name) => name in values));
     if (restart) trainer.forget();
     ui.set(restart ? { ...values, weights: [], history: {} } : values);
     ui.redraw();
+  }
+  function restore(values) {
+    player.stop();
+    trainer.forget();
+    problem = "";
+    ui.set(values);
+  }
+  function capture() {
+    trainer.follow(ui.values);
+    if (trainer.unsent) ui.set(trainer.handOver());
+    return ui.values;
   }
   function report(text) {
     problem = text;
@@ -54,6 +68,7 @@ export default lab((ui) => {
   ui.button("Restart", () => change({}, true), { parent }).title = "Go back to the same start weights";
   ui.button("New start", () => change({ seed: (ui.values.seed + 1) % (ui.content.most.seed + 1) }), { parent }).title =
     "Draw other start weights";
+  const undo = undoButtons(ui, part("undo", parent), { capture, restore });
   const epoch = parent.appendChild(element("span", { class: "pg-epoch" }, "epoch ", element("b"))).lastChild;
   const warning = part("warning", ui.stage);
   warning.role = "alert";
@@ -61,41 +76,39 @@ export default lab((ui) => {
   const main = part("main", ui.stage);
   const [result, network] = [part("result", main), part("network", main)];
   const drawing = pen(ui, result, change, report);
-  const plane = planeView(ui, result, drawing.place);
+  const plane = planeView(ui, result, drawing);
   const showLoss = lossView(ui, result);
   const diagram = new Diagram(ui, network, change);
   const inspector = new Inspector(ui, ui.stage, { trainer, diagram, pause: player.stop });
   const showCode = codeBox(ui, part("export", ui.stage), player.stop);
+  ui.beforeReset(() => undo.remember());
   ui.onReset(() => {
     trainer.forget();
     problem = "";
   });
 
   return () => {
-    // Only a published page has a .nn-mount. In JupyterLab the address is not ours.
-    keepAddress ??=
-      ui.root.closest(".nn-mount") &&
-      document.querySelector("[data-lab=playground]") === ui.root &&
-      keepInAddress(ui, change, report);
+    keep ??= resumeVisit(ui, report); // only by now is the lab on its page
     const { values } = ui;
     const playing = player.playing();
-    if (keepAddress) keepAddress(values);
     trainer.follow(values);
     if (trainer.unsent && (!playing || performance.now() - handedOver > HAND_OVER)) {
       handedOver = performance.now();
       ui.set(trainer.handOver());
     }
+    keep(ui.values);
+    undo.show();
 
     const cells = playing ? CELLS.playing : CELLS.still;
     const predictions = trainer.net.predict(trainer.rows.grid(cells));
     diagram.drawUnits(trainer, predictions, cells, inspector.closeUp);
+    drawing.show(values);
     plane.draw(trainer, predictions, cells);
     const deadLayer = trainer.findGradients();
     diagram.drawWires(trainer);
     inspector.draw(plane.probe);
     showLoss(trainer);
     showPaste(values);
-    drawing.show(values);
     showCode(trainer, playing);
     setText(epoch, trainer.epoch.toLocaleString("en"));
     setText(warning, problem || trouble(trainer, deadLayer));

@@ -1,20 +1,12 @@
 // What the network has learnt: its prediction over the plane, its scores and both loss curves.
-import { clamp, element, format, setText } from "../kit/dom.js";
+import { clamp, element, format, percent, setText } from "../kit/dom.js";
 import { height, outline, signedShade } from "./shading.js";
-import { percent, rounded } from "./words.js";
+import { rounded } from "./words.js";
 import { CLASS_RGB } from "../kit/plot.js";
+import { axisText } from "../kit/ticks.js";
 
-// The plot's own ticks would be too long to read on an axis of very large or very small numbers.
-function shortTicks([low, high]) {
-  const size = Math.max(Math.abs(low), Math.abs(high));
-  if (size < 1e5 && size > 0.01) return undefined;
-  return [0.1, 0.5, 0.9]
-    .map((t) => low + t * (high - low))
-    .map((value) => [value, value.toExponential(1).replace("+", "")]);
-}
-
-// `onPlace(point, isFirst)` hears of each place that is pressed or dragged over.
-export function planeView(ui, parent, onPlace) {
+// `pen.place(point, isFirst)` hears of each place that is pressed or dragged over.
+export function planeView(ui, parent, pen) {
   const plot = ui.plot({
     parent,
     square: true,
@@ -29,7 +21,7 @@ export function planeView(ui, parent, onPlace) {
       [x, plot.axes.x],
       [y, plot.axes.y],
     ].map(([value, [low, high]]) => (value - low) / (high - low));
-    onPlace(place(), isFirst);
+    pen.place(place(), isFirst);
     ui.redraw();
   });
   const move = (...steps) => {
@@ -38,18 +30,18 @@ export function planeView(ui, parent, onPlace) {
   };
   plot.onKeys("Arrow keys move the cross. With your own points, Space draws.", move, () => {
     move(0, 0);
-    onPlace(place(), true);
+    pen.place(place(), true);
   });
   ui.onReset(() => (across = null));
 
   // `predictions` is a flat (cells × cells, outputs), and must be the last thing that the network predicted.
-  view.draw = ({ rows, net, values }, predictions, cells) => {
+  view.draw = ({ rows, net }, predictions, cells) => {
     const [x, y] = rows.view;
     const [xLabel, yLabel] = rows.table.columns.map((name, axis) =>
       rows.table.kind === "measured" ? `x${"₁₂"[axis]}: ${name}` : name,
     );
-    Object.assign(plot.axes, { x, y, xLabel, yLabel, xTicks: shortTicks(x), yTicks: shortTicks(y) });
-    plot.svg.classList.toggle("nn-draggable", values.dataset === "own"); // otherwise a finger scrolls
+    Object.assign(plot.axes, { x, y, xLabel, yLabel });
+    plot.holdFingers(pen.isDown());
     if (rows.classes) drawClasses(plot, rows, predictions, net.layers.at(-1).a, cells);
     else drawHeights(plot, rows, predictions, cells);
     view.probe = across && place();
@@ -57,7 +49,7 @@ export function planeView(ui, parent, onPlace) {
     plot.shape("path", { d: `M${plot.at(...view.probe)}m-9,0h18m-9,-9v18`, class: "pg-cross" });
     setText(
       note,
-      `At (${view.probe.map(rounded).join(", ")}): ${inWords(rows, net.predict(rows.inputsAt([view.probe])))}.`,
+      `At (${view.probe.map((value, axis) => axisText(value, rows.view[axis])).join(", ")}): ${inWords(rows, net.predict(rows.inputsAt([view.probe])))}.`,
     );
   };
   return view;

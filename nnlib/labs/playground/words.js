@@ -1,8 +1,6 @@
 // How the playground writes numbers, and the reader's own text, into its sentences.
 import { brief, format } from "../kit/dom.js";
 
-export const percent = (share) => `${format(100 * share, 1)}%`;
-
 // Four significant digits, whatever the size.
 export function rounded(value) {
   const isExtreme = Math.abs(value) >= 1e7 || (value !== 0 && Math.abs(value) < 1e-4);

@@ -1,8 +1,9 @@
-import { format } from "../kit/dom.js";
+import { asShown, clamp, format } from "../kit/dom.js";
 import { lab } from "../kit/kit.js";
 import { Network } from "../kit/network.js";
 
 const LEARNING_RATE = 0.25;
+const MOST_STEPS = 100; // if this many steps move no slider, the learning has stopped
 
 export default lab((ui) => {
   const { x, y, steepness, good } = ui.content;
@@ -26,8 +27,7 @@ export default lab((ui) => {
   ui.controls(["place_a", "height_a"], { title: "Unit A", colour: "unit-0" });
   ui.controls(["place_b", "height_b"], { title: "Unit B", colour: "unit-1" });
 
-  function learn() {
-    const before = ui.values;
+  function step(before) {
     load(before).gradients(x, y);
     const after = {};
     ["a", "b"].forEach((unit, j) => {
@@ -35,8 +35,20 @@ export default lab((ui) => {
       after[place] = before[place] + LEARNING_RATE * steepness * hidden.biasGradient[j];
       after[height] = before[height] - LEARNING_RATE * output.weightGradient[j];
     });
-    ui.set(after);
-    return JSON.stringify(ui.values) !== JSON.stringify(before);
+    for (const [name, { low, high }] of Object.entries(ui.spec.controls)) after[name] = clamp(after[name], low, high);
+    return after;
+  }
+
+  // A step may be finer than a slider can show, so the exact values are kept beside the sliders'.
+  let [exact, reached, stoppedAt] = [null, null, null];
+  const sliders = () => JSON.stringify(ui.values);
+  function learn() {
+    const before = sliders();
+    if (before !== reached) exact = ui.values;
+    for (let steps = 0; steps < MOST_STEPS && sliders() === before; steps++) ui.set((exact = step(exact)));
+    reached = sliders();
+    if (reached === before) stoppedAt = reached;
+    return reached !== before;
   }
   ui.player(learn, { label: "Let it learn", pause: 30 });
 
@@ -46,8 +58,12 @@ export default lab((ui) => {
     plot.segments(errors, { colour: "error", width: 1, opacity: 0.6, label: "errors" });
     plot.dots(x, y, { radius: 3.5, label: "made-up data" });
     plot.curve((at) => net.predict([at])[0], { colour: "prediction", width: 3, label: "network" });
-    const score = net.test(x, y);
-    const verdict = score < good ? "That is a close fit." : `Below ${good} is a close fit.`;
+    const score = asShown(net.test(x, y));
+    let verdict = `Below ${good} is a close fit.`;
+    if (sliders() === stoppedAt) {
+      verdict = "The network is stuck: no small move makes the errors smaller. Real networks get stuck too. Move a unit to another place, and let it learn again.";
+    }
+    if (score < good) verdict = "That is a close fit.";
     ui.say(`The errors score ${format(score)}. ${verdict}`);
   };
 });
