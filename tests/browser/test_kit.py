@@ -36,12 +36,16 @@ def test_a_swipe_scrolls_and_a_handle_a_tap_or_a_sideways_drag_moves_the_start(o
     assert page.evaluate(START) == dragged
 
 
-def test_a_swipe_that_starts_on_a_slider_scrolls_too(open_lab):
+def test_a_slider_follows_a_finger_sideways_and_lets_a_swipe_scroll(open_lab):
     page = open_lab(labs.WalkTheSurface(), **PHONE)
     box = page.get_by_label("start w").bounding_box()
+    chromium.swipe(page, box["x"] + 30, box["y"] + 12, 90, 0)
+    assert page.evaluate(START)[0] > 4
+    page.get_by_label("start w").fill("-1")
     chromium.swipe(page, box["x"] + box["width"] - 10, box["y"] + 12, 0, -120)
     page.wait_for_function("scrollY > 50")
     assert page.evaluate(START) == [-1, 2]
+    expect(page.get_by_label("start w")).to_have_value("-1")
 
 
 @pytest.mark.parametrize(

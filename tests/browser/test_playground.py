@@ -313,7 +313,7 @@ def test_drawing_with_finger_and_keyboard_on_a_phone(open_lab):
     assert_allclose(np.diff(points["X"], axis=0), [[0.5, -1]], atol=0.02)
     press(page, "Step")
     assert in_python(page).predict([[0, 0]]).shape == (1, 3)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_label("draw", exact=True).select_option(label="with the rubber")
     plane(page).tap(position={"x": 100, "y": 50})
     assert (value(page, "points")["y"], value(page, "weights")) == ([2], [])

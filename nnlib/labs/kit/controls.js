@@ -1,6 +1,7 @@
 // Native inputs for the values that Python declares in controls.py.
 // Each builder returns the element, and a function that shows a value in it.
 import { brief, colour, element, format, setText } from "./dom.js";
+import { onSlide } from "./pointer.js";
 
 function slider(control, change) {
   const { stops, label } = control;
@@ -9,7 +10,7 @@ function slider(control, change) {
     : [control.low, control.high, control.step];
   const decimals = (String(step).split(".")[1] ?? "").length;
   const input = element("input", { type: "range", min, max, step, "aria-label": label });
-  input.addEventListener("input", () => change(stops ? stops[input.value] : input.valueAsNumber));
+  onSlide(input, () => change(stops ? stops[input.value] : input.valueAsNumber));
   const shown = element("span", { class: "nn-value", "aria-hidden": "true" });
   const node = element("label", { class: "nn-slider" }, element("span", {}, label), shown, input);
   if (control.colour) node.style.setProperty("--nn-accent", colour(control.colour));

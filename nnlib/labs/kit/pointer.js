@@ -1,7 +1,29 @@
-// What a mouse, a pen or a finger does to a drawing. A swipe up or down scrolls the page, unless
+// What a mouse, a pen or a finger does to a drawing or a slider. A swipe up or down scrolls the page, unless
 // it starts on a handle or the drawing is one to draw on.
 const REACH = { touch: 22, pen: 16, mouse: 14 }; // how near to a handle is near enough, in pixels
 const SLACK = 6; // how far a finger moves before we can tell a drag from a tap
+
+const isSideways = (dx, dy) => Math.abs(dx) >= Math.max(SLACK, Math.abs(dy));
+
+// Calls the listener when a range input moves. A browser moves it as soon as a finger lands, even
+// for a swipe, so that move is held back until the finger lifts or goes sideways.
+export function onSlide(input, listener) {
+  let finger = null;
+  const accept = () => {
+    if (finger && input.value !== finger.value) listener();
+    finger = null;
+  };
+  input.addEventListener("input", () => finger || listener());
+  input.addEventListener("pointerdown", ({ pointerType, x, y }) => {
+    finger = pointerType === "touch" ? { x, y, value: input.value } : null;
+  });
+  input.addEventListener("pointermove", ({ x, y }) => finger && isSideways(x - finger.x, y - finger.y) && accept());
+  input.addEventListener("pointerup", accept);
+  input.addEventListener("pointercancel", () => {
+    if (finger) input.value = finger.value;
+    finger = null;
+  });
+}
 
 export class Pointer {
   constructor(drawing) {
@@ -46,7 +68,7 @@ export class Pointer {
     const [dx, dy] = [x - drag.from[0], y - drag.from[1]];
     if (drag.handle) return drag.handle.move(...drawing.fromPixels(drag.handle.at[0] + dx, drag.handle.at[1] + dy));
     if (drag.mayScroll) {
-      if (Math.abs(dx) < Math.max(SLACK, Math.abs(dy))) return;
+      if (!isSideways(dx, dy)) return;
       drag.mayScroll = false;
       this.tell(drag.from, true);
     }
