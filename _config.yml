@@ -42,6 +42,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - book.site.extension
+      - book.live.extension
     html_theme: by_hand
     html_theme_options: {}
     html_use_index: false

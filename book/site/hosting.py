@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 SUB_PATH = "/some/where/"
-COMPRESSED = {".html", ".css", ".js", ".svg"}
+COMPRESSED = {".html", ".css", ".js", ".mjs", ".json", ".svg", ".wasm"}
 
 
 class Handler(SimpleHTTPRequestHandler):

@@ -1,0 +1,1 @@
+"""Python on the page: editors, live cells, and the reader's saved work."""

@@ -1,0 +1,113 @@
+"""Every exercise and every live cell, through the page. Each chapter starts one worker."""
+
+import json
+import os
+import re
+
+import nbformat
+import pytest
+
+from book.contents import ROOT, notebooks
+from book.live.chapter import stored_text
+from nnlib.exercises import find
+
+# A cell that trains for longer than this is stopped, and compared as far as it got.
+SECONDS = float(os.environ.get("LIVE_CELL_SECONDS", 30))
+NAMES = [path.relative_to(ROOT).with_suffix("").as_posix() for path in notebooks()]
+
+CELLS = "() => document.getElementById('live-chapter').textContent"
+PRESS = """async ({ id, seconds, long }) => {
+  const box = document.getElementById(`cell-${id}`);
+  const output = box.querySelector(".live-output");
+  const press = (name) => [...box.querySelectorAll("button")].find((b) => b.textContent === name);
+  delete output.dataset.at;
+  (press("Run") ?? press("Check")).click();
+  let [at, since] = [undefined, Date.now()];
+  while (!output.dataset.status) {
+    await new Promise((go) => setTimeout(go, 20));
+    if (output.dataset.at !== at) [at, since] = [output.dataset.at, Date.now()];
+    if (at && Date.now() - since > 1000 * (long.includes(at) ? 2 : seconds)) press("Stop").click();
+  }
+  const text = (part) => output.querySelector(part).textContent;
+  const { status } = output.dataset;
+  return { at, status, printed: text(".live-printed"), message: text(".live-message") };
+}"""
+PASTE = """async ({ id, code }) => {
+  const find = () => document.querySelector(`#cell-${id} [role=textbox]`);
+  while (!find()) await new Promise((go) => setTimeout(go, 20));
+  const editor = find();
+  editor.focus();
+  editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", keyCode: 65, [
+    navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey"]: true, bubbles: true }));
+  const paste = new Event("paste", { bubbles: true, cancelable: true });
+  paste.clipboardData = { getData: (type) => (type === "text/plain" ? code : "") };
+  editor.dispatchEvent(paste);
+}"""
+
+
+def shown_solution(notebook, number):
+    summary = f"<summary>Solution to {number}</summary>"
+    (prose,) = [cell.source for cell in notebook.cells if summary in cell.source]
+    return re.search(r"```python\n(.*?)```", prose.split(summary)[1], re.S)[1]
+
+
+def wrong_cells(window, notebook, cells):
+    long = []
+    for cell in (cell for cell in cells if cell["kind"] == "live"):
+        stored = notebook.cells[cell["index"]]
+        got = window.evaluate(PRESS, {"id": cell["id"], "seconds": SECONDS, "long": long})
+        printed, expected = got["printed"].split(), stored_text(stored).split()
+        if got["status"] == "stopped":
+            print(f"Cell {cell['id']} was stopped, because {got['at']} runs for long.")
+            long.append(got["at"])
+            expected = expected[: len(printed)]
+        errors = [out.ename for out in stored.outputs if out.output_type == "error"]
+        ended_well = errors[0] in got["message"] if errors else got["status"] in ("ran", "stopped")
+        if printed != expected or not ended_well:
+            text = got["printed"] + got["message"]
+            yield f"Cell {cell['id']} gave:\n{text}\nand not:\n{stored_text(stored)}"
+
+
+def wrong_exercises(window, notebook, cells):
+    for cell in (cell for cell in cells if cell["kind"] == "exercise"):
+        number, name = cell["number"], cell["mark"]
+        words = next(iter(find(number).mistakes))
+        mistake = f"from nnlib.exercises import find\n{name} = find({number!r}).mistakes[{words!r}]"
+        for code, status, said in [
+            (mistake, "mistake", words.replace("`", "").split("\n\n")[0]),
+            (shown_solution(notebook, number), "right", "Right"),
+        ]:
+            window.evaluate(PASTE, {"id": cell["id"], "code": code})
+            got = window.evaluate(PRESS, {"id": cell["id"], "seconds": 10 * SECONDS, "long": []})
+            if got["status"] != status or said not in got["message"]:
+                yield f"{number} should be {status}, but: {got['message']}"
+
+
+def faults_in(window, site, served, name):
+    if not (site / f"{name}.html").exists():
+        pytest.skip("This page was not built.")
+    window.goto(f"{served}{name}.html")
+    window.evaluate(
+        """async () => {
+          while (!document.querySelector(".live-top")) await new Promise(requestAnimationFrame);
+        }"""
+    )
+    notebook = nbformat.read(ROOT / f"{name}.ipynb", as_version=4)
+    cells = json.loads(window.evaluate(CELLS))["cells"]
+    return [*wrong_cells(window, notebook, cells), *wrong_exercises(window, notebook, cells)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_cells_print_what_is_stored_and_exercises_are_judged(new_page, site, served, name):
+    if found := faults_in(new_page(), site, served, name):
+        pytest.fail("\n\n".join(found), pytrace=False)
+
+
+def test_the_same_in_firefox(firefox, site, served):
+    """One chapter, unless LIVE_FIREFOX=all: the Python is the same, and only the page differs."""
+    everything = os.environ.get("LIVE_FIREFOX") == "all"
+    for name in [name for name in NAMES if everything or "backpropagation" in name]:
+        assert faults_in(firefox, site, served, name) == []
+    firefox.goto(f"{served}notebooks/06_backpropagation.html")
+    firefox.wait_for("() => document.querySelector('[data-exercise] [role=textbox]')")
+    assert "solved" in firefox.find(".book-contents a.current").get_attribute("innerHTML")
