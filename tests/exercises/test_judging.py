@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -96,3 +98,42 @@ def test_misuse_names_the_cure():
         ask("3.3")
     with pytest.raises(ValueError, match="Run ask"):
         check("3.1", abs)
+
+
+@pytest.mark.parametrize(
+    "text", [str, lambda x: x.astype(str), lambda x: x.astype(str).astype(object)]
+)
+def test_text_is_called_text(text):
+    assert "is text" in verdict(lambda X, error: text(GRADIENT.solution(X, error))).message
+
+
+def test_what_she_printed_is_shown_for_the_input_that_is_shown():
+    def talkative(X, error):
+        print("first is", f"{X[0, 0]:.3f}", "\n" * 500)
+        return X
+
+    message = verdict(talkative).message
+    (printed,) = re.findall(r"first is (\S+)", message)
+    shown = re.search(r"\[\[\s*(\S+)", message)[1]
+    assert float(printed) == pytest.approx(float(shown), abs=0.001)
+    assert message.count("\n") < 50
+
+
+def test_an_error_is_shown_where_a_pair_was_expected():
+    assert "AxisError" in check("9.6", lambda X, dZ1: X.sum(axis=5)).message
+
+
+def fills_one_gap_a_column(X_train, X_test):
+    for column, gaps in enumerate(np.isnan(X_test).T):
+        X_test[np.flatnonzero(gaps)[:1], column] = np.nanmedian(X_train[:, column])
+    return X_test
+
+
+def test_a_slip_on_an_edge_alone_names_the_edge():
+    assert "not this case" in check("12.4", fills_one_gap_a_column).message
+    message = check("0.4", lambda celsius, limit: celsius[celsius >= limit].mean()).message
+    assert "a day that equals the limit" in message and "not >=" in message
+
+
+def test_a_mistake_is_named_even_beside_a_slip_on_an_edge():
+    assert "the sum" in check("0.4", lambda c, limit: c[c >= limit].sum()).message
