@@ -25,7 +25,7 @@ function editorLoader(src) {
 
 function whereItRuns(library) {
   const needs = library === "Jupyter" ? "This cell runs" : `This cell needs ${library}, so it runs`;
-  return element("p", { class: "live-note live-away" }, `${needs} in the notebook only.`);
+  return element("p", { class: "live-note live-away" }, `${needs} in the notebook only. Here its result stays as it is.`);
 }
 
 function startChapter({ name, page: path, cells }, page, root) {
