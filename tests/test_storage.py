@@ -114,8 +114,8 @@ def test_arrays_that_contradict_the_header_are_refused(path, change):
 
 def test_a_newer_file_asks_for_an_upgrade(path):
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("nnlib.json", json.dumps({"format": "nnlib", "version": 2}))
-    with pytest.raises(ValueError, match="newer nnlib.*version 2.*Upgrade"):
+        archive.writestr("nnlib.json", json.dumps({"format": "nnlib", "version": 3}))
+    with pytest.raises(ValueError, match="newer nnlib.*version 3.*Upgrade"):
         load(path)
 
 

@@ -1,31 +1,35 @@
-"""What `Neural` and `Classifier` share: the arguments, `fit`, and saving."""
+"""What `Neural` and `Classifier` share: the arguments, `fit`, and the way to a prediction."""
 
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from numbers import Integral
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_regressor
 from sklearn.utils.validation import check_is_fitted
 
 from nnlib.activations import ACTIVATIONS
-from nnlib.checks import check_amount, check_choice, check_count, finite_array
-from nnlib.estimators import recipe
+from nnlib.checks import check_amount, check_choice, check_count
+from nnlib.estimators import recipe, saving, splitting
+from nnlib.estimators.averaging import mean_output, side_by_side
 from nnlib.estimators.inputs import read_features
-from nnlib.estimators.scaling import Scaling
-from nnlib.estimators.training import Rows, Training, progress_bar
-from nnlib.layers import Dense
+from nnlib.estimators.loop import with_ones
+from nnlib.estimators.scaling import Scaling, cap_lone_targets
+from nnlib.estimators.splitting import Split
+from nnlib.estimators.stepping import BETAS
+from nnlib.estimators.training import Task, Training, progress_bar
 from nnlib.network import Network
-from nnlib.optimizers import OPTIMIZERS
 from nnlib.storage import Archive, FilePath, write_archive
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-ENTRIES_AT_ONCE = 250_000  # predict scales this many entries of X at a time
+ENTRIES_AT_ONCE = 250_000  # predict takes as many rows at a time as keeps every layer to this
 MOST_DEVIATIONS = 1e25  # a scaled input beyond this could overflow inside the network
+
+Rows = tuple[np.ndarray, np.ndarray]  # X and y
 
 
 class Estimator(BaseEstimator, ABC):
@@ -37,7 +41,7 @@ class Estimator(BaseEstimator, ABC):
         self,
         layers: Sequence[int | None] | None = None,
         epochs: int | None = None,
-        learning_rate: float = 0.003,
+        learning_rate: float | None = None,
         batch_size: int | None = None,
         validation_split: float | None = None,
         verbose: int = 1,
@@ -45,6 +49,7 @@ class Estimator(BaseEstimator, ABC):
         activation: str = "relu",
         optimizer: str = "adam",
         l2: float | None = None,
+        networks: int | None = None,
         random_state: int | np.random.Generator | None = None,
     ) -> None:
         self.layers = layers
@@ -56,10 +61,19 @@ class Estimator(BaseEstimator, ABC):
         self.activation = activation
         self.optimizer = optimizer
         self.l2 = l2
+        self.networks = networks
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> Self:
-        """Train a new network. If this fails, the model stays as it was.
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        validation: tuple[Any, Any] | None = None,
+        *,
+        groups: Any = None,
+        times: Any = None,
+    ) -> Self:
+        """Train from the start. If this fails, the model stays as it was.
 
         An interrupt (Ctrl-C, or a notebook's stop button) stops your program as usual, and leaves
         the model fitted with the best weights so far.
@@ -67,23 +81,38 @@ class Estimator(BaseEstimator, ABC):
         Parameters
         ----------
         X : array or DataFrame of shape (rows, columns)
-            Numbers in any units. float32 trains in float32.
+            Numbers in any units.
         y : array of shape (rows,), or (rows, targets) for `Neural`
         validation : (X, y), optional
             Your own validation rows, in place of a random split. They are never trained on.
+        groups : array of shape (rows,), optional
+            Each row's patient, school or other group. Whole groups are held out for validation.
+        times : array of shape (rows,), optional
+            Each row's time, as numbers or dates. The latest rows are held out for validation.
         """
         self._check_arguments()
         draft = copy.copy(self)  # all the work is done on a copy, and taken over at the end
-        training = draft._prepare(X, y, validation)
+        vars(draft).pop("network_", None)
+        task = draft._prepare(X, y, validation, groups, times)
+        tries: list[Training] = []
         try:
-            draft._train(training, may_use_validation=validation is None)
+            with progress_bar(self.epochs, self.verbose) as bar:
+                best = recipe.train(task, self.epochs, self.l2, tries, bar, validation is None)
         except KeyboardInterrupt:
-            if training.best_weights:
-                training.restore_best()
-                self._take_over(draft, training)
+            if tries and tries[0].best_epoch:
+                best = min(tries, key=lambda training: training.best_loss)
+                best.restore_best()
+                self._take_over(draft, best)
             raise
-        self._take_over(draft, training)
+        self._take_over(draft, best)
         return self
+
+    @cached_property
+    def network_(self) -> Network:
+        """The trained `Network`. Several are copied into one wide one that gives their mean."""
+        if len(self.networks_) == 1:
+            return self.networks_[0]
+        return side_by_side(self.networks_, self.settings_["optimizer"])
 
     def plot_learning(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the training and validation loss, epoch by epoch."""
@@ -99,53 +128,24 @@ class Estimator(BaseEstimator, ABC):
     def to_archive(self) -> Archive:
         """Return what `save` writes, for putting inside another file."""
         check_is_fitted(self)
-        arguments = self.get_params()
-        if not isinstance(self.random_state, Integral):
-            arguments["random_state"] = None  # a generator is an object, not a setting
-        header = {
-            "arguments": arguments,
-            "settings": self.settings_,
-            "history": self.history_,
-            "columns": list(getattr(self, "feature_names_in_", [])),
-            "loss": self.network_.loss,
-        }
-        arrays = {"x_mean": self.x_scaling_.mean, "x_spread": self.x_scaling_.spread}
-        for number, layer in enumerate(self.network_.layers):
-            arrays |= {f"weights_{number}": layer.weights, f"bias_{number}": layer.bias}
-        return Archive(self._kind, header, arrays)
+        return Archive(self._kind, *saving.describe(self))
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         """Rebuild the model that `to_archive` described."""
-        _, header, arrays = archive
-        model = cls(**header["arguments"])
-        model.settings_, model.history_ = header["settings"], header["history"]
-        model.n_features_in_ = model.settings_["layers"][0]
-        if header["columns"]:
-            model.feature_names_in_ = np.array(header["columns"], dtype=object)
-        model.x_scaling_ = saved_scaling(arrays, "x", model.n_features_in_)
-        model.network_ = Network(dtype=arrays["weights_0"].dtype)
-        inputs, *widths = model.settings_["layers"]
-        for number, units in enumerate(widths):
-            is_last = number == len(widths) - 1
-            layer = Dense(inputs, units, "identity" if is_last else model.settings_["activation"])
-            layer.weights = saved_array(arrays, f"weights_{number}", (inputs, units))
-            layer.bias = saved_array(arrays, f"bias_{number}", (1, units))
-            model.network_.add_layer(layer, draw=False)
-            inputs = units
-        model.network_.compile(header["loss"], model.settings_["optimizer"])
+        model = cls(**archive.header["arguments"])
+        saving.restore(model, archive.header, archive.arrays)
         return model
 
     def _check_arguments(self) -> None:
         check_choice("activation", self.activation, ACTIVATIONS)
-        check_choice("optimizer", self.optimizer, OPTIMIZERS)
-        check_amount("learning_rate", self.learning_rate)
+        check_choice("optimizer", self.optimizer, BETAS)
         if self.learning_rate == 0:
             raise ValueError("With learning_rate=0 nothing is learnt. Try 0.001.")
-        for name in ("epochs", "batch_size"):
+        for name in ("epochs", "batch_size", "networks"):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name))
-        for name in ("l2", "validation_split"):
+        for name in ("learning_rate", "l2", "validation_split"):
             if getattr(self, name) is not None:
                 check_amount(name, getattr(self, name))
         if (self.validation_split or 0) >= 1:
@@ -154,38 +154,68 @@ class Estimator(BaseEstimator, ABC):
                 f"not {self.validation_split}."
             )
 
-    def _prepare(self, X: Any, y: Any, validation: tuple[Any, Any] | None) -> Training:
-        """Read, split and scale the rows, and build the network."""
+    def _prepare(self, X: Any, y: Any, validation: Any, groups: Any, times: Any) -> Task:
+        """Read, split and scale the rows, and build the networks."""
         X, y = self._read(X, y, reset=True)
+        is_plain = self.epochs is not None  # the chapters' network, with none of the recipe's help
         widths = recipe.choose_widths(self.layers, X.shape[1], self._count_outputs(y))
-        self.network_ = Network(self.random_state, X.dtype)
+        count = int(self.networks or (1 if is_plain else recipe.choose_count(len(X), widths)))
+        rng = np.random.default_rng(self.random_state)
+        measured: np.ndarray | slice = slice(len(X))  # the rows that some network will train on
         if validation is None:
-            kept, held_out = recipe.keep_far_rows(X, *self._split(y))
-            validation = X.take(held_out, axis=0), y[held_out]  # X[held_out], but quicker
-            X, y = X.take(kept, axis=0), y[kept]
-        elif isinstance(validation, tuple | list) and len(validation) == 2:
-            validation = self._read(validation[0], validation[1], reset=False)
-        else:
+            splits = self._split(y, groups, times, count, rng)
+            if is_plain:
+                if groups is None and times is None:
+                    splits = [splitting.keep_far_rows(X, split) for split in splits]
+                measured = splits[0].training
+        elif not isinstance(validation, tuple | list) or len(validation) != 2:
             raise ValueError("validation must be a pair: validation=(X_validation, y_validation).")
-        self.x_scaling_ = Scaling.learn(X)
-        recipe.add_layers(self.network_, widths, self.activation, self.x_scaling_.spread > 0)
-        loss, unit = self._aim_at(y)
-        self.network_.compile(loss, self.optimizer)
-        l2 = recipe.choose_l2(loss, self.activation, len(X)) if self.l2 is None else self.l2
-        batch_size = int(self.batch_size or recipe.choose_batch_size(len(X)))
+        elif groups is not None or times is not None:
+            raise ValueError("groups and times choose validation rows. Give them or validation.")
+        else:
+            more_X, more_y = self._read(validation[0], validation[1], reset=False)
+            if more_y.shape[1:] != y.shape[1:]:
+                raise ValueError(
+                    f"The validation y has {more_y.shape[1]} column(s) but y has {y.shape[1]}. "
+                    "Give both the same targets."
+                )
+            splits = [Split(np.arange(len(X)), len(X) + np.arange(len(more_X)))] * count
+            X, y = np.concatenate([X, more_X], dtype=X.dtype), np.concatenate([y, more_y])
+
+        rows = max(len(split.training) for split in splits)
+        batch_size = int(self.batch_size or recipe.choose_batch_size(rows, is_plain))
+        recipe.check_memory(widths, count, min(batch_size, rows))
+        self.x_scaling_ = Scaling.learn(X[measured], robust=not is_plain)
+        # float32 is quicker, and exact enough for weights that are averaged at the end.
+        dtype = X.dtype if is_plain else np.dtype(np.float32)
+        scaled = with_ones(self.x_scaling_.apply(X, X.dtype), dtype)
+        given = y
+        if not is_plain and is_regressor(self):
+            y = y.copy()
+            y[measured] = cap_lone_targets(scaled[measured, :-1], y[measured])
+        loss, unit, constant = self._aim_at(y[measured], widths[-1])
+        self.networks_ = [Network(rng, X.dtype) for _ in splits]
+        for network, split in zip(self.networks_, splits, strict=True):
+            recipe.add_layers(
+                network, widths, self.activation, self.x_scaling_.spread > 0, constant
+            )
+            if not is_plain:
+                recipe.spread_bends(network, scaled[:, :-1], split.training)
+            network.compile(loss, self.optimizer)
+        rate = float(self.learning_rate or recipe.choose_learning_rate(is_plain))
         self.settings_: dict[str, Any] = {
             "layers": widths,
+            "networks": count,
             "activation": self.activation,
             "optimizer": self.optimizer,
-            "learning_rate": float(self.learning_rate),
+            "learning_rate": rate,
             "batch_size": batch_size,
-            "training_rows": len(X),
-            "validation_rows": len(validation[0]),
+            "training_rows": len(splits[0].training),
+            "validation_rows": len(splits[0].validation),
+            "capped_targets": int(np.sum(y != given)),
         }
-        rows = self._scaled(X, y)
-        watched = self._scaled(*validation) if len(validation[0]) else None
-        rate = float(self.learning_rate)
-        return Training(self.network_, rows, watched, batch_size, rate, float(l2), unit)
+        y = self._scaled_y(y, widths[-1], dtype)
+        return Task(self.networks_, scaled, y, splits, self.optimizer, batch_size, rate, unit, rng)
 
     def _read(self, X: Any, y: Any, reset: bool) -> Rows:
         X, y = read_features(self, X, reset), self._read_y(y, reset)
@@ -193,30 +223,16 @@ class Estimator(BaseEstimator, ABC):
             raise ValueError(f"X has {len(X)} rows but y has {len(y)}. Give one y for each row.")
         return X, y
 
-    def _split(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _split(
+        self, y: np.ndarray, groups: Any, times: Any, count: int, rng: np.random.Generator
+    ) -> list[Split]:
         share = self.validation_split
         if share is None:
             share = recipe.VALIDATION_SPLIT if len(y) >= recipe.FEWEST_ROWS_TO_SPLIT else 0
-        return recipe.split_rows(self._groups(y), share, self.network_.rng)
-
-    def _scaled(self, X: np.ndarray, y: np.ndarray) -> Rows:
-        return self.x_scaling_.apply(X, self.network_.dtype), self._scaled_y(y)
-
-    @np.errstate(over="ignore", invalid="ignore")  # Training.check reports overflow, once
-    def _train(self, training: Training, may_use_validation: bool) -> None:
-        with progress_bar(self.epochs, self.verbose) as bar:
-            if self.epochs is not None:
-                training.run_for(self.epochs, bar)
-            else:
-                training.run_until_no_progress(bar)
-                if self.l2 is None and training.explains_most():
-                    training.l2 /= 10  # data this clean may do better with a weaker penalty
-                    training.run_until_no_progress(bar)
-                if may_use_validation:
-                    training.settle(bar)
-        training.check()
+        return splitting.split(self._classes(y), groups, times, share, count, rng)
 
     def _take_over(self, draft: Self, training: Training) -> None:
+        training.loop.write_into(draft.networks_)
         draft.history_ = training.history
         draft.settings_.update(
             l2=training.l2, epochs=len(training.history["loss"]), best_epoch=training.best_epoch
@@ -224,14 +240,14 @@ class Estimator(BaseEstimator, ABC):
         self.__dict__ = draft.__dict__
 
     def _outputs(self, X: Any) -> np.ndarray:
-        """Return the network's predictions, (rows, outputs), a slice of rows at a time."""
+        """Return the predictions on the networks' scale, (rows, outputs), a slice at a time."""
         check_is_fitted(self)
-        X = read_features(self, X, reset=False)
-        outputs = np.empty((len(X), self.network_.layers[-1].units), self.network_.dtype)
-        rows = max(1, ENTRIES_AT_ONCE // X.shape[1])
+        X, first = read_features(self, X, reset=False), self.networks_[0]
+        outputs = np.empty((len(X), first.layers[-1].units), first.dtype)
+        rows = max(1, ENTRIES_AT_ONCE // max(self.settings_["layers"]))
         for start in range(0, len(X), rows):
             with np.errstate(over="ignore"):
-                scaled = self.x_scaling_.apply(X[start : start + rows], self.network_.dtype)
+                scaled = self.x_scaling_.apply(X[start : start + rows], first.dtype)
             too_far = np.abs(scaled) > MOST_DEVIATIONS
             if too_far.any():
                 row, column = np.argwhere(too_far)[0]
@@ -240,7 +256,7 @@ class Estimator(BaseEstimator, ABC):
                     f"{MOST_DEVIATIONS:g} standard deviations from the training rows. "
                     "Check its units."
                 )
-            outputs[start : start + rows] = self.network_.predict(scaled)
+            outputs[start : start + rows] = first.to_prediction(mean_output(self.networks_, scaled))
         return outputs
 
     @abstractmethod
@@ -252,26 +268,13 @@ class Estimator(BaseEstimator, ABC):
         """Return the width of the last layer."""
 
     @abstractmethod
-    def _groups(self, y: np.ndarray) -> np.ndarray:
-        """Number the groups of rows that the split must each divide fairly."""
+    def _classes(self, y: np.ndarray) -> np.ndarray:
+        """Number the sets of rows that a random split must each divide fairly."""
 
     @abstractmethod
-    def _aim_at(self, y: np.ndarray) -> tuple[str, float]:
-        """Learn from the training rows' y. Return the loss's name, and its unit for `Training`."""
+    def _aim_at(self, y: np.ndarray, outputs: int) -> tuple[str, float, np.ndarray]:
+        """Learn from the training rows' y. Return the loss, its unit, and the best constant."""
 
     @abstractmethod
-    def _scaled_y(self, y: np.ndarray) -> np.ndarray:
-        """Return y as the network's loss takes it."""
-
-
-def saved_array(arrays: dict[str, np.ndarray], name: str, shape: tuple[int, ...]) -> np.ndarray:
-    """Return one array of a saved file, if it is what the header promised."""
-    if arrays[name].shape != shape:
-        raise ValueError(f"{name} has shape {arrays[name].shape}, not {shape}")
-    return finite_array(name, arrays[name], arrays[name].dtype)
-
-
-def saved_scaling(arrays: dict[str, np.ndarray], name: str, columns: int) -> Scaling:
-    """Return the scaling of "x" or "y" from a saved file."""
-    parts = [saved_array(arrays, f"{name}_{part}", (columns,)) for part in ("mean", "spread")]
-    return Scaling(*parts)
+    def _scaled_y(self, y: np.ndarray, outputs: int, dtype: np.dtype) -> np.ndarray:
+        """Return y as the loss takes it."""

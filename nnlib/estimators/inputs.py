@@ -51,6 +51,8 @@ def read_labels(y: Any) -> np.ndarray:
     if kind in ("mixed", "mixed-integer", "bytes"):
         raise ValueError("y must hold text alone or numbers alone. Convert every label with str.")
     labels = np.asarray(y).ravel()
+    if kind == "interval":  # from pandas.cut
+        return labels
     if labels.dtype == object and kind != "string":
         labels = np.array(labels.tolist())
     if labels.dtype.kind in "fcO":

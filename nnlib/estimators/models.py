@@ -5,10 +5,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 
-from nnlib.estimators.base import Estimator, saved_scaling
+from nnlib.estimators.base import Estimator
 from nnlib.estimators.inputs import read_labels, read_targets
+from nnlib.estimators.saving import describe_labels, saved_labels, saved_scaling
 from nnlib.estimators.scaling import Scaling
 from nnlib.storage import Archive
 
@@ -97,20 +99,15 @@ class Neural(RegressorMixin, Estimator):
     def _count_outputs(self, y: np.ndarray) -> int:
         return y.shape[1]
 
-    def _groups(self, y: np.ndarray) -> np.ndarray:
+    def _classes(self, y: np.ndarray) -> np.ndarray:
         return np.zeros(len(y), dtype=int)
 
-    def _aim_at(self, y: np.ndarray) -> tuple[str, float]:
+    def _aim_at(self, y: np.ndarray, outputs: int) -> tuple[str, float, np.ndarray]:
         self.y_scaling_ = Scaling.learn(y)
-        return "mse", float(np.mean(self.y_scaling_.spread**2))
+        return "mse", float(np.mean(self.y_scaling_.spread**2)), np.zeros(outputs)
 
-    def _scaled_y(self, y: np.ndarray) -> np.ndarray:
-        if y.shape[1] != len(self.y_scaling_.mean):
-            raise ValueError(
-                f"The validation y has {y.shape[1]} column(s) but y has "
-                f"{len(self.y_scaling_.mean)}. Give both the same targets."
-            )
-        return self.y_scaling_.apply(y, self.network_.dtype)
+    def _scaled_y(self, y: np.ndarray, outputs: int, dtype: np.dtype) -> np.ndarray:
+        return self.y_scaling_.apply(y, dtype)
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -148,22 +145,26 @@ class Classifier(ClassifierMixin, Estimator):
         outputs = self._outputs(X)
         return np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of the rows whose label is predicted rightly."""
+        predicted = self.predict(X)
+        if isinstance(self.classes_[0], pd.Interval):  # scikit-learn cannot compare these
+            y, predicted = (pd.IntervalIndex(np.ravel(v)).astype(str) for v in (y, predicted))
+        return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+
     def to_archive(self) -> Archive:
         """Return what `save` writes, for putting inside another file."""
         archive = super().to_archive()
-        # pandas keeps text as Python objects, which an array could only store with pickle.
-        as_objects = archive.header["labels_as_objects"] = self.classes_.dtype == object
-        archive.arrays["classes"] = self.classes_.astype(str) if as_objects else self.classes_
+        describe_labels(self.classes_, archive.header, archive.arrays)
         return archive
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         """Rebuild the model that `to_archive` described."""
         model = super().from_archive(archive)
-        classes = archive.arrays["classes"]
-        if classes.shape != (max(2, model.settings_["layers"][-1]),):
+        model.classes_ = saved_labels(archive.header, archive.arrays)
+        if model.classes_.shape != (max(2, model.settings_["layers"][-1]),):
             raise ValueError("the labels do not match the last layer")
-        model.classes_ = classes.astype(object) if archive.header["labels_as_objects"] else classes
         return model
 
     def _read_y(self, y: Any, reset: bool) -> np.ndarray:
@@ -188,21 +189,19 @@ class Classifier(ClassifierMixin, Estimator):
         asks_for_two = np.ravel(np.array(self.layers))[-1:].tolist() == [2]
         return 1 if len(self.classes_) == 2 and not asks_for_two else len(self.classes_)
 
-    def _groups(self, y: np.ndarray) -> np.ndarray:
+    def _classes(self, y: np.ndarray) -> np.ndarray:
         return y
 
-    def _aim_at(self, y: np.ndarray) -> tuple[str, float]:
+    def _aim_at(self, y: np.ndarray, outputs: int) -> tuple[str, float, np.ndarray]:
         # Start by predicting each class's share, so that no steps go on learning what is rare.
-        logits = np.log(np.bincount(y) / len(y))
-        output = self.network_.layers[-1]
-        if output.units == 1:
-            output.bias[:] = logits[1] - logits[0]
-            return "binary_crossentropy", 1.0
-        output.bias[:] = logits
-        return "crossentropy", 1.0
+        counts = np.bincount(y, minlength=len(self.classes_))
+        logits = np.log(np.maximum(counts, 0.5) / len(y))  # a class may be wholly held out
+        if outputs == 1:
+            return "binary_crossentropy", 1.0, logits[1:] - logits[0]
+        return "crossentropy", 1.0, logits
 
-    def _scaled_y(self, y: np.ndarray) -> np.ndarray:
-        return y.astype(self.network_.dtype) if self.network_.layers[-1].units == 1 else y
+    def _scaled_y(self, y: np.ndarray, outputs: int, dtype: np.dtype) -> np.ndarray:
+        return y[:, None].astype(dtype) if outputs == 1 else y
 
 
 def estimator_from_archive(archive: Archive) -> Neural | Classifier:

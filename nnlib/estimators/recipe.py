@@ -1,20 +1,26 @@
-"""The defaults: one recipe for all data. Sizes, the split, and the start weights."""
+"""The defaults: one recipe for all data. Sizes, start weights, and the order of the work."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from tqdm import tqdm
 
 from nnlib.checks import check_count, check_size
+from nnlib.estimators.training import Task, Training
 from nnlib.layers import Dense
 from nnlib.network import Network
 
-HIDDEN = (64, 64)
-VALIDATION_SPLIT = 0.2
+HIDDEN = (32, 32)
+NETWORKS = 5
+VALIDATION_SPLIT = 1 / NETWORKS  # so every row is held out from exactly one network
 FEWEST_ROWS_TO_SPLIT = 30  # with fewer, a handful of validation rows would say nothing
-FAR = 2  # times the range of the training rows
 S_SHAPED = ("tanh", "sigmoid")
 PENALTY = {"mse": 1.0, "binary_crossentropy": 0.3, "crossentropy": 0.3}
+STRENGTHS = (2, 0.2, 0.01)  # the multiples of the usual penalty that are tried, in turn
+CLEARLY_BETTER = 0.95  # a weaker penalty must bring the validation loss down to this share
+MAX_BATCH_OUTPUTS = 100_000_000  # training holds four copies of them, which makes some 3 GB
 
 
 def choose_widths(layers: Sequence[int | None] | None, inputs: int, outputs: int) -> list[int]:
@@ -39,14 +45,40 @@ def choose_widths(layers: Sequence[int | None] | None, inputs: int, outputs: int
         )
     for width in hidden:
         check_count("Each hidden width in layers", width)
-    widths = [inputs, *map(int, hidden), outputs]
-    check_size(sum((before + 1) * after for before, after in pairwise(widths)))
-    return widths
+    return [inputs, *map(int, hidden), outputs]
 
 
-def choose_batch_size(rows: int) -> int:
-    """Return 32, or more on a long table, where larger batches get through an epoch sooner."""
-    return min(max(32, rows // 100), 512)
+def count_parameters(widths: list[int]) -> int:
+    """Return the number of weights and biases in one network."""
+    return sum((before + 1) * after for before, after in pairwise(widths))
+
+
+def check_memory(widths: list[int], networks: int, batch_size: int) -> None:
+    """Refuse networks, or a batch, that would not fit in a laptop's memory."""
+    check_size(networks * count_parameters(widths))
+    if (outputs := networks * batch_size * sum(widths[1:])) > MAX_BATCH_OUTPUTS:
+        raise ValueError(
+            f"One batch would hold {outputs:,} unit outputs, and the limit is "
+            f"{MAX_BATCH_OUTPUTS:,}. Use a smaller batch_size."
+        )
+
+
+def choose_count(rows: int, widths: list[int]) -> int:
+    """Return how many networks to average. With many rows, one alone has little luck to lose."""
+    return NETWORKS if rows <= 50_000 and count_parameters(widths) <= 1_000_000 else 1
+
+
+def choose_learning_rate(is_plain: bool) -> float:
+    """Return a rate for Adam. The recipe can afford a larger one, since it ends on small steps."""
+    return 0.003 if is_plain else 0.01
+
+
+def choose_batch_size(rows: int, is_plain: bool) -> int:
+    """Return a size that grows with the table, since larger batches finish an epoch sooner."""
+    if is_plain:
+        return min(max(32, rows // 100), 512)
+    batches = math.ceil(rows / min(max(64, rows // 50), 512))
+    return math.ceil(rows / batches)  # about equal, since a last batch of a few rows is noisy
 
 
 def choose_l2(loss: str, activation: str, rows: int) -> float:
@@ -56,47 +88,9 @@ def choose_l2(loss: str, activation: str, rows: int) -> float:
     return l2 / 100 if activation in S_SHAPED else l2
 
 
-def split_rows(
-    groups: np.ndarray, share: float, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Shuffle the row numbers, and hold out the first ``share`` of each group's rows.
-
-    Parameters
-    ----------
-    groups : array of shape (rows,)
-        Class numbers, or all 0. Every group keeps at least one training row.
-
-    Returns
-    -------
-    training, validation : arrays of row numbers
-    """
-    order = rng.permutation(len(groups))
-    shuffled = groups[order]
-    held_out = np.zeros(len(groups), dtype=bool)
-    for group in range(groups.max() + 1):
-        places = np.flatnonzero(shuffled == group)
-        held_out[places[: min(round(share * len(places)), len(places) - 1)]] = True
-    return order[~held_out], order[held_out]
-
-
-def keep_far_rows(
-    X: np.ndarray, training: np.ndarray, validation: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Move to the training rows any validation row that lies far outside their range.
-
-    The scaling would know nothing of such a row, so it would come out huge. Its loss would then
-    decide when to stop, and its gradient would wreck the last fit on all the rows.
-    """
-    if len(validation) == 0:
-        return training, validation
-    seen, held = X.take(training, axis=0), X.take(validation, axis=0)
-    low, high = seen.min(axis=0), seen.max(axis=0)
-    beyond = np.maximum(low - held, held - high)
-    far = ((beyond / FAR > high - low) & (high > low)).any(axis=1)
-    return np.concatenate([training, validation[far]]), validation[~far]
-
-
-def add_layers(network: Network, widths: list[int], activation: str, varies: np.ndarray) -> None:
+def add_layers(
+    network: Network, widths: list[int], activation: str, varies: np.ndarray, constant: np.ndarray
+) -> None:
     """Give an empty network its layers and their start weights.
 
     Parameters
@@ -104,6 +98,8 @@ def add_layers(network: Network, widths: list[int], activation: str, varies: np.
     varies : array of shape (inputs,)
         False for a constant column. Its weights stay 0 and take no random draws, so the model is
         the one that you would get without the column.
+    constant : array of shape (outputs,)
+        What the untrained network gives for every row.
     """
     for number, (inputs, units) in enumerate(pairwise(widths[:-1])):
         layer = Dense(inputs, units, activation)
@@ -117,4 +113,46 @@ def add_layers(network: Network, widths: list[int], activation: str, varies: np.
             layer.bias = network.rng.normal(0, 0.5, (1, units))
     # The last layer starts at 0, so the network starts with no random wiggles to unlearn.
     output = Dense(widths[-2], widths[-1])
+    output.bias[:] = constant
     network.add_layer(output, draw=False)
+
+
+def spread_bends(network: Network, X: np.ndarray, training: np.ndarray) -> None:
+    """Set the first biases so that each unit bends at a random training row, not all at 0."""
+    if len(network.layers) > 1:
+        first = network.layers[0]
+        rows = X[network.rng.choice(training, first.units)]
+        first.bias[:] = -(rows * first.weights.T).sum(axis=1)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # Training reports overflow, once
+def train(
+    task: Task,
+    epochs: int | None,
+    l2: float | None,
+    tries: list[Training],
+    bar: tqdm,
+    may_settle: bool,
+) -> Training:
+    """Do all the training of one `fit`. Each try is put in ``tries`` as soon as it starts."""
+    first = task.networks[0]
+    usual = choose_l2(str(first.loss), first.layers[0].activation, task.rows)
+    if l2 is None and epochs is None and task.held_out.size:
+        penalties = [usual * strength for strength in STRENGTHS]
+    else:
+        penalties = [usual if l2 is None else float(l2)]
+    kept: list[Training] = []
+    for penalty in penalties:
+        tries.append(latest := Training(task, penalty))
+        if epochs is None:
+            latest.run_until_no_progress(bar)
+        else:
+            latest.run_for(epochs, bar)
+        if kept and latest.best_loss > CLEARLY_BETTER * kept[-1].best_loss:
+            break
+        kept.append(latest)
+    best = kept[-1]
+    if epochs is None and may_settle:
+        best.settle(bar)
+    best.check()
+    return best

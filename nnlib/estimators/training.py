@@ -1,139 +1,173 @@
 """One run of training: when to stop, which weights to keep, and whether it went wrong."""
 
 import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
 from tqdm import tqdm
 
+from nnlib.estimators.loop import Loop
+from nnlib.estimators.splitting import Split
 from nnlib.losses import LOSSES
 from nnlib.network import Network
 
-PATIENCE_STEPS = 1000  # stop when this many steps, and
-PATIENCE_EPOCHS = 10  # this many epochs, have brought no progress
+PATIENCE_STEPS = 300  # stop when this many steps, and
+PATIENCE_EPOCHS = 5  # this many epochs, have brought no progress
 PROGRESS = 0.001  # progress is a fall in the loss by this share of the first loss
-MOST_STEPS = 100_000
+MOST_STEPS = 20_000
+SETTLING_STEPS = 80  # at least
 GENTLE_RATE = 0.01
-
-Rows = tuple[np.ndarray, np.ndarray]  # scaled X and y
 
 
 @dataclass
-class Training:
-    """Trains a network an epoch at a time, and keeps its history and its best weights.
+class Task:
+    """What every run of one `fit` shares.
 
-    Parameters
+    Attributes
     ----------
-    network : Network
-        Compiled, with a last layer whose weights are 0.
-    rows, validation : (X, y)
-        With no validation rows, the training loss is watched in their place.
+    networks : list of Network
+        Compiled, with their start weights. Their last layer's weights are 0.
+    X, y : arrays
+        All the rows, scaled, in the form that `Loop.epoch` takes.
+    splits : list of Split
+        One for each network. With no validation rows, the training loss is watched instead.
     unit : float
         What to multiply a loss by to report it in the target's own units.
     """
 
-    network: Network
-    rows: Rows
-    validation: Rows | None
+    networks: list[Network]
+    X: np.ndarray
+    y: np.ndarray
+    splits: list[Split]
+    optimizer: str
     batch_size: int
     learning_rate: float
-    l2: float
     unit: float
+    rng: np.random.Generator
 
     def __post_init__(self) -> None:
+        self.mean_loss = LOSSES[str(self.networks[0].loss)][0]
+        self.rows = max(len(split.training) for split in self.splits)
+        # The loop needs lists of one length, so short ones are padded, and the padding is marked.
+        lengths = np.array([len(split.validation) for split in self.splits])
+        self.held_out = np.array([np.resize(s.validation, lengths.max()) for s in self.splits])
+        self.is_held_out = np.arange(lengths.max()) < lengths[:, None]
+        self.share_their_rows = self.is_held_out.all() and (self.held_out == self.held_out[0]).all()
+        # The untrained networks give every row the same output: the best constant.
+        y = self.y[self.splits[0].training]
+        self.first_loss = self.mean_loss(y, self.networks[0].layers[-1].bias.repeat(len(y), axis=0))
+
+
+class Training:
+    """Trains the networks side by side under one penalty. Keeps their history and best weights."""
+
+    def __init__(self, task: Task, l2: float) -> None:
+        self.task, self.l2 = task, l2
+        self.loop = Loop(task.networks, task.optimizer, task.X.dtype)
+        self.loop.penalise(l2)
         self.history: dict[str, list[float]] = {"loss": [], "validation_loss": []}
-        self.best_loss, self.best_epoch, self.best_l2 = math.inf, 0, self.l2
-        self.best_weights: list[tuple[np.ndarray, np.ndarray]] = []
-        self.first_output = self.network.layers[-1].bias.copy()
+        self.best_loss, self.best_epoch, self.best = math.inf, 0, self.loop.parameters.copy()
 
     def run_for(self, epochs: int, bar: tqdm) -> None:
         """Train exactly this many epochs, and end with the last weights."""
         for _ in range(epochs):
-            self._epoch(bar)
+            self._watched_epoch(bar)
 
     def run_until_no_progress(self, bar: tqdm) -> None:
         """Train until the watched loss stops falling, then go back to the best weights."""
-        steps_an_epoch = math.ceil(len(self.rows[0]) / self.batch_size)
+        steps_an_epoch = math.ceil(self.task.rows / self.task.batch_size)
         patience = max(PATIENCE_EPOCHS, math.ceil(PATIENCE_STEPS / steps_an_epoch))
         most = max(patience, MOST_STEPS // steps_an_epoch)
-        progress = PROGRESS * self._first_loss()
-        epoch, last_epoch, to_beat = 0, patience, self.best_loss - progress
+        epoch, last_epoch, to_beat = 0, patience, math.inf
         while epoch < last_epoch:
             bar.total = bar.n + last_epoch - epoch
-            loss = self._epoch(bar)
+            loss = self._watched_epoch(bar)
             epoch += 1
             if loss < to_beat:
-                to_beat, last_epoch = loss - progress, min(epoch + patience, most)
+                to_beat = loss - PROGRESS * self.task.first_loss
+                last_epoch = min(epoch + patience, most)
         self.restore_best()
-
-    def explains_most(self) -> bool:
-        """Say whether the best validation loss is under half the loss of a constant."""
-        return self.validation is not None and self.best_loss < self._first_loss() / 2
 
     def settle(self, bar: tqdm) -> None:
         """Train half as long again on all the rows, while the learning rate falls towards 0."""
-        if self.validation:
-            X, y = map(np.concatenate, zip(self.rows, self.validation, strict=True))
-            self.rows = X, y
-        epochs = math.ceil(self.best_epoch / 2)
+        every_row = [np.arange(len(self.task.X))] * self.loop.count
+        steps_an_epoch = math.ceil(len(self.task.X) / self.task.batch_size)
+        epochs = math.ceil(max(self.best_epoch / 2, SETTLING_STEPS / steps_an_epoch))
         bar.total += epochs
         for epoch in range(epochs):
-            rate = self.learning_rate * (1 - (epoch + 0.5) / epochs)
-            self.network.train_epoch(*self.rows, self.batch_size, rate, l2=self.l2)
+            self._epoch(every_row, 1 - (epoch + 0.5) / epochs)
             bar.update()
 
     def restore_best(self) -> None:
-        """Go back to the weights, and the penalty, of the epoch with the lowest watched loss."""
-        for layer, (weights, bias) in zip(self.network.layers, self.best_weights, strict=True):
-            layer.weights, layer.bias = weights.copy(), bias.copy()
-        self.l2 = self.best_l2
+        """Go back to the weights of the epoch with the lowest watched loss."""
+        self.loop.parameters[:] = self.best
 
-    def check(self) -> None:
-        """Refuse a network that steps too large have ruined."""
-        loss, first_loss = self.network.test(*self.rows), self._first_loss()
-        # On data with no pattern, a penalty rightly flattens the network. That is no fault.
-        may_be_flat = self.l2 > 0 and self.learning_rate <= GENTLE_RATE
-        if not loss <= 1.1 * first_loss:
-            fault = "Training diverged: the network fits worse than a constant"
-        elif loss > 0.9 * first_loss and not may_be_flat and self._is_flat():
-            fault = "The units died: the network gives one answer whatever the row"
-        else:
-            return
-        raise ValueError(
-            f"{fault}, with learning_rate={self.learning_rate:g}. "
-            "Try a learning rate ten times smaller."
-        )
+    def _epoch(self, rows: list[np.ndarray], share_of_rate: float = 1) -> float:
+        """Train each network once on its own rows. One with fewer rows sees some of them twice."""
+        task, longest = self.task, max(map(len, rows))
+        order = np.array([np.resize(task.rng.permutation(own), longest) for own in rows])
+        rate = task.learning_rate * share_of_rate
+        loss = self.loop.epoch(task.X, task.y, order, task.batch_size, rate)
+        if not (np.isfinite(loss) and np.isfinite(self.loop.parameters).all()):
+            raise self._fault("Training diverged: the loss overflowed")
+        return loss
 
-    def _first_loss(self) -> float:
-        """Return the loss of the untrained network, which gave every row the same output."""
-        y = self.rows[1]
-        mean_loss = LOSSES[str(self.network.loss)][0]
-        return mean_loss(y, self.first_output.repeat(len(y), axis=0))
-
-    def _is_flat(self) -> bool:
-        """Say whether most rows, though they differ, get one and the same prediction."""
-        X = np.unique(self.rows[0][:1000], axis=0)  # a sample is enough
-        _, counts = np.unique(self.network.predict(X), axis=0, return_counts=True)
-        return len(X) > 1 and counts.max() > 0.8 * len(X)
-
-    def _epoch(self, bar: tqdm) -> float:
+    def _watched_epoch(self, bar: tqdm) -> float:
         """Train one epoch, note it, and return the watched loss."""
-        loss = self.network.train_epoch(*self.rows, self.batch_size, self.learning_rate, l2=self.l2)
-        watched = self.network.test(*self.validation) if self.validation else loss
-        self.history["loss"].append(loss * self.unit)
-        if self.validation:
-            self.history["validation_loss"].append(watched * self.unit)
-        if watched < self.best_loss or not self.best_weights:
-            weights = [(layer.weights.copy(), layer.bias.copy()) for layer in self.network.layers]
-            self.best_weights, self.best_loss = weights, watched
-            self.best_epoch, self.best_l2 = len(self.history["loss"]), self.l2
-        name = "validation loss" if self.validation else "loss"
-        bar.set_postfix_str(f"{name} {watched * self.unit:<9.3g}", refresh=False)
+        task, name = self.task, "loss"
+        watched = self._epoch([split.training for split in task.splits])
+        self.history["loss"].append(watched * task.unit)
+        if task.held_out.size:
+            watched, name = self._validation_loss(), "validation loss"
+            self.history["validation_loss"].append(watched * task.unit)
+        if watched < self.best_loss or not self.best_epoch:
+            self.best, self.best_loss = self.loop.parameters.copy(), watched
+            self.best_epoch = len(self.history["loss"])
+        bar.set_postfix_str(f"{name} {watched * task.unit:<9.3g}", refresh=False)
         bar.update()
         return watched
+
+    def _validation_loss(self) -> float:
+        """Judge each network on its own held-out rows, or their mean if they all hold the same."""
+        task = self.task
+        outputs = self.loop.outputs(task.X, task.held_out)
+        if task.share_their_rows:
+            return task.mean_loss(task.y[task.held_out[0]], outputs.mean(axis=0))
+        return task.mean_loss(task.y[task.held_out[task.is_held_out]], outputs[task.is_held_out])
+
+    def check(self) -> None:
+        """Refuse networks that steps too large have ruined."""
+        task, is_gentle = self.task, self.task.learning_rate <= GENTLE_RATE
+        rows = task.splits[0].training
+        rows = rows[:: 1 + len(rows) // 2000]  # a sample is enough
+        outputs = self.loop.outputs(task.X, np.tile(rows, (self.loop.count, 1))).mean(axis=0)
+        constant = task.networks[0].layers[-1].bias.repeat(len(rows), axis=0)
+        loss, first_loss = (task.mean_loss(task.y[rows], z) for z in (outputs, constant))
+        # The first steps can overshoot even at a gentle rate. More epochs mend that.
+        is_early = is_gentle and self.loop.stepper.steps < PATIENCE_STEPS
+        if not loss <= (1e4 if is_early else 1.1) * max(first_loss, task.first_loss):
+            raise self._fault("Training diverged: the network fits worse than a constant")
+        # On data with no pattern, a penalty rightly flattens the network. That is no fault.
+        if loss > 0.9 * first_loss and not (self.l2 > 0 and is_gentle):
+            _, distinct = np.unique(task.X[rows], axis=0, return_index=True)
+            _, counts = np.unique(outputs[distinct], axis=0, return_counts=True)
+            if len(distinct) > 1 and counts.max() > 0.8 * len(distinct):
+                raise self._fault("The units died: the network gives one answer whatever the row")
+
+    def _fault(self, what: str) -> ValueError:
+        return ValueError(
+            f"{what}, with learning_rate={self.task.learning_rate:g}. "
+            "Try a learning rate ten times smaller."
+        )
 
 
 def progress_bar(epochs: int | None, verbose: int) -> tqdm:
     """Return one line of plain text that redraws itself, in a terminal or a notebook."""
-    layout = "Training |{bar:20}| {n_fmt:>4}/{total_fmt:<4} epochs{postfix}"
-    return tqdm(total=epochs or 1, disable=not verbose, bar_format=layout, mininterval=0.25)
+    return tqdm(
+        total=epochs or 1,
+        disable=not verbose,
+        bar_format="Training |{bar:20}| {n_fmt:>4}/{total_fmt:<4} epochs{postfix}",
+        mininterval=0.25,
+        file=sys.stdout,  # JupyterLab shows standard error in red
+    )

@@ -1,0 +1,76 @@
+"""The four optimizers of `nnlib/optimizers.py`, tuned: each works in arrays that it reuses."""
+
+import math
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+# The share that is kept at each step, of the past gradients and of their squares.
+BETAS = {"sgd": (0, 0), "momentum": (0.9, 0), "rmsprop": (0, 0.99), "adam": (0.9, 0.999)}
+EPSILON = 1e-8
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """Do ``np.zeros``, but start at one of the blocks of 64 bytes that the processor fetches."""
+    roomy = np.zeros(math.prod(shape) + 64, dtype)
+    start = -roomy.ctypes.data % 64 // roomy.itemsize
+    return roomy[start : start + math.prod(shape)].reshape(shape)
+
+
+class Stepper:
+    """Moves a vector of parameters against a vector of gradients, which it uses up.
+
+    It keeps fading *sums* where the plain optimizers keep fading averages. The two differ by one
+    number, and correcting the learning rate by that number spares a pass over every parameter.
+
+    Attributes
+    ----------
+    decay : array or None
+        The gradient of the penalty is ``decay * parameters``.
+    """
+
+    def __init__(self, optimizer: str, parameters: np.ndarray, gradient: np.ndarray) -> None:
+        self.parameters, self.gradient, self.steps = parameters, gradient, 0
+        self.decay: np.ndarray | None = None
+        self.is_adam, (self.beta1, self.beta2) = optimizer == "adam", BETAS[optimizer]
+        self.total, self.squares, self.spare = (
+            aligned_zeros(parameters.shape, parameters.dtype) for _ in range(3)
+        )
+        # NumPy turns a Python number into an array at every call. These are arrays already.
+        self.fade1, self.fade2, self.epsilon, self.rate = (
+            np.array(value, parameters.dtype) for value in (self.beta1, self.beta2, 0, 0)
+        )
+
+    def step(self, rate: float) -> None:
+        """Take one step."""
+        self.steps += 1
+        gradient = direction = self.gradient
+        if self.decay is not None:
+            gradient += np.multiply(self.decay, self.parameters, self.spare)
+        if self.beta1:
+            direction = np.multiply(self.total, self.fade1, self.total)
+            direction += gradient
+        if self.beta2:
+            size = gradient if self.beta1 else self.spare
+            squares = np.multiply(self.squares, self.fade2, self.squares)
+            squares += np.square(gradient, size)
+            root = math.sqrt(self.count(self.beta2))
+            rate *= root / self.count(self.beta1)
+            self.epsilon[()] = EPSILON * root
+            np.sqrt(squares, size)
+            size += self.epsilon
+            direction = np.divide(direction, size, size)
+        self.rate[()] = rate
+        np.subtract(self.parameters, np.multiply(direction, self.rate, gradient), self.parameters)
+        if self.steps % 100 == 0:
+            self.flush()
+
+    def count(self, beta: float) -> float:
+        """Return what a fading sum is divided by to make it the plain optimizer's average."""
+        return (1 - beta**self.steps if self.is_adam else 1) / (1 - beta)
+
+    def flush(self) -> None:
+        """Set to 0 what has faded to almost nothing. Processors are slow with such numbers."""
+        tiny = float(np.finfo(self.parameters.dtype).smallest_normal)
+        for array, power in [(self.parameters, 0.25), (self.total, 0.35), (self.squares, 0.9)]:
+            array *= np.abs(array) >= tiny**power
