@@ -161,7 +161,9 @@ def _measure(f: Callable[[Any], float], x: np.ndarray, claim: np.ndarray) -> _Sl
     claim = claim.astype(float) if claim.shape == x.shape else np.zeros(x.shape)
     found = np.zeros((len(_Slopes._fields), *x.shape))
     for place in np.ndindex(x.shape):
-        found[(slice(None), *place)] = _measure_entry(partial(along, place), x[place], claim[place])
+        found[(slice(None), *place)] = _measure_entry(
+            partial(along, place), x.item(place), claim.item(place)
+        )
     return _Slopes(*found)
 
 

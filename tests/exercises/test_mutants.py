@@ -244,7 +244,9 @@ def strange_cases(exercise, solution, count=150):
         pool = rng.choice([0, 0, 1, 2, 3, 7, 40, *rng.random(5), *(4 * rng.random(3))], size=4)
         pool = [*pool, *(value for value in inputs.values() if isinstance(value, int | float))]
         strange = {
-            name: scrambled(rng, value, [*pool, *np.negative(pool)] if name in signed else pool)
+            name: scrambled(
+                rng, value, [*pool, *np.negative(pool)] if name in signed else np.abs(pool)
+            )
             for name, value in inputs.items()
         }
         trial = Trial(strange, "")
