@@ -1,51 +1,50 @@
-"""The result of a study: what was found, and the models, ready to predict, show and save."""
+"""The result of a study: what was found, and the models, ready to predict, draw and save."""
 
-import logging
-from dataclasses import asdict
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
-from nnlib.estimators import estimator_from_archive
-from nnlib.storage import Archive, FilePath, write_archive
-from nnlib.tables.audit.inputs import Input, match
-from nnlib.tables.audit.target import Target
-from nnlib.tables.evaluation.findings import Findings
-from nnlib.tables.evaluation.models import MODELS, Models
-from nnlib.tables.evaluation.preparation import prepare, steps_for
+from nnlib import plots
+from nnlib.storage import Archive, FilePath, write_archive, write_report
+from nnlib.tables.audit.inputs import match
+from nnlib.tables.evaluation.compare import score_scale
+from nnlib.tables.evaluation.findings import LACKS, Findings
+from nnlib.tables.evaluation.prediction_intervals import band
+from nnlib.tables.notes import log
+from nnlib.tables.report import figures
 from nnlib.tables.report.html import as_fragment, as_page
-
-log = logging.getLogger("nnlib.tables")
-
-# How the parts of a study go into a file: as they are, or as a table in JSON.
-PLAIN = (
-    "best",
-    "verdict",
-    "measure",
-    "split",
-    "rows_used",
-    "rows_left_out",
-    "notes",
-    "cautions",
-    "methods",
-)
-TABLES = ("scores", "columns", "importance")
+from nnlib.tables.report.lettering import as_typed
+from nnlib.tables.report.words import amount
+from nnlib.tables.saving import parts_from, to_archive
 
 
 class Study(Findings):
     """What `study` returns. As the last line of a notebook cell, it shows its report.
 
+    Every ``plot_`` method returns its Axes, and draws on yours if you pass ``ax``. Save a figure
+    with ``result.plot_scores().figure.savefig("scores.svg")``.
+
     Attributes
     ----------
     verdict : str
-        One sentence.
+        Which model to use, and why.
     best : {"constant", "linear", "network"}
         The model that the verdict recommends, and that `predict` uses.
+    outcome : {"learnt", "probabilities", "too_few", "nothing"}
+        The kind of verdict, for a program to read.
+    trees_win : bool
+        Whether the random forest clearly beats all the others.
     scores : DataFrame
         A row for each model. ``score`` is R² or accuracy, and ``low`` to ``high`` is its 95%
-        interval. Classes also get ``balanced_accuracy``, and amounts ``mean_absolute_error``.
+        interval. Classes also get ``balanced_accuracy`` and ``auc``, and amounts
+        ``mean_absolute_error``. If the target is in ``logged``, ``score`` is on the log scale,
+        and ``score_in_own_units`` is not.
+    logged : list of str
+        The columns that the final models take on a log scale.
     cautions, notes : list of str
         What could make the scores mislead, and what was skipped or assumed in reading.
     columns : DataFrame
@@ -54,7 +53,8 @@ class Study(Findings):
         For each reason, the labels of the rows.
     held_out : DataFrame
         By position in the table: each row's fold, its actual value, and each model's prediction
-        while it was held out. Class k is ``target.classes[k]``.
+        while it was held out. Class k is ``target.classes[k]``. If the target is in ``logged``,
+        ``log_actual``, ``log_linear`` and so on hold what was scored.
     importance : DataFrame
         How far the score falls when each column is shuffled.
     methods : str
@@ -64,16 +64,16 @@ class Study(Findings):
     def predict(self, table: pd.DataFrame, model: str | None = None) -> pd.Series:
         """Predict the target for each row of a new table, whose columns are matched by name.
 
-        New categories, missing entries and values outside the training range are logged, and
-        listed in the answer's ``attrs["notes"]``.
+        New categories, missing entries and values outside the training range get a note, which is
+        also listed in the answer's ``attrs["notes"]``.
 
         Parameters
         ----------
-        model : {"constant", "linear", "network"}, optional
+        model : {"constant", "linear", "network", "trees"}, optional
             By default, the one that the verdict recommends.
         """
-        outputs, notes = self._outputs(table, model)
-        classes = pd.Series(self.target.classes).to_numpy()
+        model, X, notes = self._read(table, model)
+        outputs, classes = self.models.outputs(model, X), pd.Series(self.target.classes).to_numpy()
         values = classes[outputs.argmax(axis=1)] if len(classes) else outputs[:, 0]
         predictions = pd.Series(values, index=table.index, name=self.target.name)
         predictions.attrs["notes"] = notes
@@ -81,12 +81,64 @@ class Study(Findings):
 
     def predict_proba(self, table: pd.DataFrame, model: str | None = None) -> pd.DataFrame:
         """Like `predict`, but return a column of probabilities for each class."""
-        if not self.target.classes:
-            raise ValueError("A regression has no classes to give probabilities to. Use predict.")
-        outputs, notes = self._outputs(table, model)
-        probabilities = pd.DataFrame(outputs, index=table.index, columns=self.target.classes)
-        probabilities.attrs["notes"] = notes
-        return probabilities
+        self._need_classes()
+        model, X, notes = self._read(table, model)
+        chances = pd.DataFrame(self.models.outputs(model, X), table.index, self.target.classes)
+        chances.attrs["notes"] = notes
+        return chances
+
+    def predict_interval(
+        self, table: pd.DataFrame, level: float = 0.9, model: str | None = None
+    ) -> pd.DataFrame:
+        """Like `predict`, but return ``low`` and ``high``, between which the target should lie.
+
+        The band comes from the errors on held-out rows. It holds the share `level` of new rows
+        that are like them, and promises nothing outside the training range.
+        """
+        if self.target.classes:
+            raise ValueError(
+                "Classes have no interval. For how sure a class is, use predict_proba."
+            )
+        model, X, notes = self._read(table, model)
+        scale, prefix = score_scale(self.models), "log_" * self.models.is_logged
+        actual, held_out = self.held_out[[f"{prefix}actual", f"{prefix}{model}"]].to_numpy().T
+        ends = band(actual, held_out, self.models.outputs_on(scale, model, X)[:, 0], level)
+        ends = self.models.target_scale.undo(ends.reshape(-1, 1)).reshape(-1, 2)
+        interval = pd.DataFrame(ends, index=table.index, columns=["low", "high"])
+        interval.attrs["notes"] = notes
+        return interval
+
+    def prepare(self, table: pd.DataFrame) -> np.ndarray:
+        """Return the inputs as the models see them, (rows, columns), for a model of your own."""
+        return self.models.standardised(self._read(table, self.shown)[1])
+
+    def plot_scores(self, ax: Axes | None = None) -> Axes:
+        """Draw each model's score, with its interval."""
+        return self._plot(figures.scores, ax)
+
+    def plot_predictions(self, model: str | None = None, ax: Axes | None = None) -> Axes:
+        """Draw held-out predictions against the truth. For classes, the confusion matrix."""
+        return self._plot(figures.predictions, ax, self.model_named(model or self.shown))
+
+    def plot_importance(self, ax: Axes | None = None) -> Axes:
+        """Draw how far the score falls when each input is shuffled."""
+        return self._plot(figures.importance, ax)
+
+    def plot_learning(self, ax: Axes | None = None) -> Axes:
+        """Draw the final network's learning curve."""
+        return self._plot(figures.learning, ax)
+
+    def plot_effect(self, name: str, positive: object = None, ax: Axes | None = None) -> Axes:
+        """Draw `effect_curve`. With over two classes, and no `positive`, it is the commonest's."""
+        return self._plot(figures.effect, ax, name, positive)
+
+    def plot_roc(self, positive: object = None, ax: Axes | None = None) -> Axes:
+        """Draw each model's ROC curve. With over two classes, and no `positive`, each class's."""
+        return self._plot(figures.roc, ax, positive)
+
+    def plot_calibration(self, positive: object = None, ax: Axes | None = None) -> Axes:
+        """Draw how often a class came true against its probability. See `plot_roc`."""
+        return self._plot(figures.calibration, ax, positive)
 
     def to_html(self) -> str:
         """Return the report as a whole web page, with its plots inside."""
@@ -94,10 +146,9 @@ class Study(Findings):
 
     def save_report(self, path: FilePath) -> None:
         """Write the report to one HTML file, which opens in any browser with no network."""
-        if Path(path).suffix.lower() not in (".html", ".htm"):  # so it never replaces the data
+        if Path(path).suffix.lower() not in (".html", ".htm"):  # or no browser would open it
             raise ValueError(f"Give the report a name that ends in .html, not {str(path)!r}.")
-        page = self.to_html()
-        Path(path).write_text(page, encoding="utf-8")
+        write_report(path, self.to_html())
 
     def save(self, path: FilePath) -> None:
         """Write the study, with its preparation and models, to a file for `nnlib.load`."""
@@ -106,68 +157,51 @@ class Study(Findings):
                 f"A saved study is not a table or a page, so {str(path)!r} is the wrong name. "
                 "Use one such as 'study.nnlib'. For the report, call save_report."
             )
-        assert self.models.network is not None
-        network = self.models.network.to_archive()
-        header: dict[str, Any] = {name: getattr(self, name) for name in PLAIN}
-        header |= {name: getattr(self, name).to_dict("split") for name in TABLES}
-        header |= {
-            "target": asdict(self.target),
-            "inputs": [asdict(column) for column in self.inputs],
-            "preparation": [asdict(steps) for steps in self.models.preparation.values()],
-            "network": {"kind": network.kind, "header": network.header},
-        }
-        held_out = {
-            str(name): values.to_numpy() for name, values in self.held_out.reset_index().items()
-        }
-        folders = {"network": network.arrays, "baselines": self.models.arrays, "held_out": held_out}
-        arrays = {
-            f"{folder}/{name}": array
-            for folder, part in folders.items()
-            for name, array in part.items()
-        }
-        write_archive(path, "study", header, arrays)
+        write_archive(path, *to_archive(self))
 
     def __repr__(self) -> str:
-        return "\n".join([f"Study of {self.target.name!r}. {self.verdict}", *self.cautions])
+        doubts = self.cautions + [LACKS] * (self.details is None)
+        return "\n".join([f"Study of {self.target.name!r}. {self.verdict}", *doubts])
 
     def _repr_html_(self) -> str:
         return as_fragment(self)
 
-    def _outputs(self, table: pd.DataFrame, model: str | None) -> tuple[np.ndarray, list[str]]:
-        if model not in (None, *MODELS):
-            raise ValueError(f"model must be one of {MODELS}, not {model!r}.")
+    def _plot(self, draw: Callable[..., object], ax: Axes | None, *arguments: object) -> Axes:
+        own = ax or plots.figure("", "", size=(5.2, 3.8))
+        try:
+            draw(self, own, *arguments)
+        except ValueError:
+            if ax is None:  # or a notebook would show empty axes under the error
+                plt.close(own.get_figure(root=True))
+            raise
+        as_typed(own)
+        return own
+
+    def _read(self, table: pd.DataFrame, model: str | None) -> tuple[str, np.ndarray, list[str]]:
+        """Return the model to use, the table as its X, and notes on anything new in it."""
+        chosen = self.model_named(self.best if model is None else model)
         values, notes = match(table, self.inputs)
         if not len(values):
             raise ValueError("The table has no rows to predict for.")
+        X = self.models.prepared(values)
+        limited = np.clip(X, self.models.input_scales.low, self.models.input_scales.high)
+        for name, j in self.models.starts.items():
+            if (far := np.flatnonzero(limited[:, j] != X[:, j])).size:
+                notes.append(
+                    f"Column {name!r} is far from its usual values in {len(far)} of {len(X)} rows, "
+                    f"so {amount(X[far[0], j], 6)} was taken as {amount(limited[far[0], j])}."
+                )
         if model is None and self.best == "constant":
-            notes.append("Nothing was learnt in this study, so every row gets the same answer.")
+            other = "trees" if self.trees_win else self.shown
+            notes.append(
+                "Neither the linear model nor the network clearly beat a constant, so every row "
+                f'gets the same answer. To use a model all the same, pass model="{other}".'
+            )
         for note in notes:
             log.warning(note)
-        X = np.hstack(prepare(self.models.preparation, values))
-        return self.models.outputs(model or self.best, X), notes
+        return chosen, X, notes
 
 
 def study_from_archive(archive: Archive) -> Study:
     """Rebuild what `Study.save` wrote."""
-    _, header, arrays = archive
-
-    def folder(name: str) -> dict[str, np.ndarray]:
-        return {key.split("/")[1]: a for key, a in arrays.items() if key.startswith(f"{name}/")}
-
-    target, inputs = Target(**header["target"]), [Input(**column) for column in header["inputs"]]
-    pairs = zip(inputs, header["preparation"], strict=True)
-    preparation = {column.name: steps_for(column)(**steps) for column, steps in pairs}
-    network = estimator_from_archive(Archive(**header["network"], arrays=folder("network")))
-    models = Models(preparation, len(target.classes), folder("baselines"), network)
-    # Predict for one empty row, so that parts which do not fit together fail now and not later.
-    X = np.hstack(prepare(preparation, pd.DataFrame(None, index=[0], columns=list(preparation))))
-    if not all(np.isfinite(models.outputs(model, X)).all() for model in MODELS):
-        raise ValueError("a model gives no number")
-    return Study(
-        **{name: header[name] for name in PLAIN},
-        **{name: pd.DataFrame(**header[name]) for name in TABLES},
-        target=target,
-        held_out=pd.DataFrame(folder("held_out")).set_index("row"),
-        inputs=inputs,
-        models=models,
-    )
+    return Study(**parts_from(archive))

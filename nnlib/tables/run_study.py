@@ -4,24 +4,29 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
+from nnlib.estimators import Classifier, Neural
 from nnlib.tables.audit.audit import Audit, audit
 from nnlib.tables.audit.inputs import with_text_names
 from nnlib.tables.audit.subjects import shared_measurements
+from nnlib.tables.evaluation.cautions import find_cautions
+from nnlib.tables.evaluation.compare import as_table, hold_out, scores_in_own_units, train_rounds
+from nnlib.tables.evaluation.curves import effect_curves
+from nnlib.tables.evaluation.effects import class_of_interest, estimate_effects, family_of
+from nnlib.tables.evaluation.findings import Details
 from nnlib.tables.evaluation.folds import Folds, make_folds
 from nnlib.tables.evaluation.importance import importance
-from nnlib.tables.evaluation.models import MODELS, Models, train_models
-from nnlib.tables.evaluation.preparation import prepare, prepared_width
+from nnlib.tables.evaluation.models import Models, choose_network
+from nnlib.tables.evaluation.preparation import prepared_width
 from nnlib.tables.evaluation.scores import Scorer, score_table
-from nnlib.tables.evaluation.verdict import judge
+from nnlib.tables.evaluation.verdict import OURS, judge
 from nnlib.tables.names import as_list, find_column
 from nnlib.tables.reading.cells import MAX_CELLS, check_size
 from nnlib.tables.report.methods_paragraph import write_methods
+from nnlib.tables.report.words import effects_table, write_verdict
 from nnlib.tables.result import Study
 
 MAX_COLUMNS = 5000
-PROGRESS = "Training |{bar:20}| {n_fmt}/{total_fmt} rounds"
 
 
 def study(
@@ -32,13 +37,14 @@ def study(
     *,
     task: str | None = None,
     keep: Sequence[str] = (),
+    network: Neural | Classifier | None = None,
     random_state: int = 0,
     verbose: int = 1,
 ) -> Study:
     """Find out how well a column can be predicted from the others, and by which model.
 
-    Audits the table, then tests a constant, a linear model and a network on the same held-out
-    rows. In a notebook the result shows as a report.
+    Audits the table, then tests a constant, a linear model, a network and a random forest on the
+    same held-out rows. In a notebook the result shows as a report.
 
     Parameters
     ----------
@@ -55,6 +61,9 @@ def study(
         By default, labels and a few small whole numbers are classes.
     keep : list of str
         Columns to use even if they look like an ID, a subject or a leak, or hold a wild value.
+    network : Neural or Classifier, optional
+        An untrained network with your own settings, such as ``Neural([None, 16, None])``. Each
+        fold trains a copy.
     random_state : int
         The same number gives the same result.
     verbose : int
@@ -86,47 +95,39 @@ def study(
         "cells, once each category has a column",
     )
     folds = make_folds(found, random_state)
-    # The last round trains on every row. Its models are the ones that predict.
-    rounds = [train for train, _ in folds.splits] + [np.arange(len(found.y))]
-    class_count = len(found.target.classes)
-    *trained, final = [
-        train_models(
-            found.values.iloc[rows], found.y[rows], found.inputs, class_count, random_state
-        )
-        for rows in tqdm(rounds, bar_format=PROGRESS, disable=not verbose)
-    ]
+    numbers = found.values[[column.name for column in found.inputs if column.kind == "number"]]
+    if found.times is None and (shared := shared_measurements(numbers, folds.units)):
+        found.cautions.append(shared)
+    network = choose_network(network, bool(found.target.classes), int(random_state))
+    trained, final = train_rounds(found, folds, network, int(random_state), verbose)
     return _conclude(found, folds, trained, final, int(random_state))
 
 
 def _conclude(found: Audit, folds: Folds, trained: list[Models], final: Models, seed: int) -> Study:
     """Score each fold's models on its held-out rows, and gather the result."""
     is_classes = bool(found.target.classes)
-    parts: dict[str, list[np.ndarray]] = {model: [] for model in MODELS}
-    for models, (_, test) in zip(trained, folds.splits, strict=True):
-        X = np.hstack(prepare(models.preparation, found.values.iloc[test]))
-        for model in MODELS:
-            parts[model].append(models.outputs(model, X))
-    outputs = {model: np.vstack(answers) for model, answers in parts.items()}
-    tested = np.concatenate([test for _, test in folds.splits])
-    if np.ptp(found.y[tested]) == 0:
-        raise ValueError(
-            f"The target {found.target.name!r} is the same in all the later rows, so no model "
-            "can be tested on them. Add rows, or leave out time=."
-        )
-
-    scorer = Scorer(found.y[tested], folds.units[tested], seed)
-    scores = score_table(scorer, outputs, is_classes)
-    best, measure, verdict = judge(scorer, outputs, is_classes)
-    shown = "network" if best == "constant" else best
-    fold = np.repeat(np.arange(len(trained)) + 1, [len(test) for _, test in folds.splits])
-    held_out = {"row": found.positions[tested], "fold": fold, "actual": found.y[tested]}
-    held_out |= {m: a.argmax(axis=1) if is_classes else a[:, 0] for m, a in outputs.items()}
-    assert final.network is not None  # all the rows together hold at least two classes
+    held = hold_out(found, folds, trained, final)
+    units = folds.units[held.rows]
+    scorer = Scorer(held.scored_y, units, seed)
+    scores = score_table(scorer, held.scored, is_classes)
+    if not is_classes:
+        scores = scores.join(scores_in_own_units(found, held))
+    decision = judge(scorer, held.scored, is_classes)
+    shown = decision.best
+    if shown == "constant":
+        shown = scores.loc[list(OURS), "auc" if is_classes else "score"].idxmax()
+    falls = importance(found, trained, folds.splits, shown, decision.measure, held.scale, seed)
+    effects = estimate_effects(found, final, folds.units)
+    has_groups = found.times is None and 2 * len(np.unique(units)) <= len(units)
+    logged = [name for name, j in final.starts.items() if final.input_scales.logged[j]]
     return Study(
         target=found.target,
-        best=best,
-        verdict=verdict,
-        measure=measure,
+        best=decision.best,
+        outcome=decision.outcome,
+        shown=shown,
+        trees_win=decision.trees_win,
+        verdict=write_verdict(decision, scores, shown, final.is_logged, has_groups),
+        measure=decision.measure,
         scores=scores,
         split=folds.description,
         columns=pd.DataFrame.from_dict(
@@ -135,44 +136,19 @@ def _conclude(found: Audit, folds: Folds, trained: list[Models], final: Models, 
         rows_used=len(found.y),
         rows_left_out=found.rows_left_out,
         notes=found.notes,
-        cautions=found.cautions
-        + _cautions(found, folds, scores)
-        + _one_row_decides(found, held_out),
-        held_out=pd.DataFrame(held_out).set_index("row").sort_index(),
-        importance=importance(found, trained, folds.splits, shown, measure, seed),
-        methods=write_methods(found, folds, final.network.settings_, measure, seed),
+        cautions=found.cautions + find_cautions(found, held, scores, decision.best, scorer.count),
+        held_out=as_table(found, held),
+        importance=falls,
+        logged=[found.target.name] * final.is_logged + logged,
+        methods=write_methods(found, folds, final, decision.measure, seed),
         inputs=found.inputs,
         models=final,
+        details=Details(
+            effects=effects_table(effects, found.target, family_of(final)),
+            curves=effect_curves(found, final, list(falls.index)),
+            probabilities=held.outputs if is_classes else {},
+            units=units,
+            positive=class_of_interest(found.target, found.y) if is_classes else 0,
+            seed=seed,
+        ),
     )
-
-
-def _one_row_decides(found: Audit, held_out: dict[str, np.ndarray]) -> list[str]:
-    """Return a caution if a single row makes most of the linear model's squared error."""
-    errors = (held_out["linear"] - held_out["actual"]) ** 2
-    if found.target.classes or len(errors) < 30 or 2 * errors.max() <= errors.sum():
-        return []
-    return [
-        f"Row {held_out['row'][errors.argmax()]} (counted from 0) makes over half of the linear "
-        "model's squared error, so the scores rest on it. Check that row. If a column has a "
-        "long tail, use its logarithm."
-    ]
-
-
-def _cautions(found: Audit, folds: Folds, scores: pd.DataFrame) -> list[str]:
-    """Return what the folds and the scores themselves give reason to doubt."""
-    cautions = []
-    numbers = found.values[[column.name for column in found.inputs if column.kind == "number"]]
-    if found.times is None and (shared := shared_measurements(numbers, folds.units)):
-        cautions.append(shared)
-    if found.target.classes:
-        rare = [found.target.classes[k] for k in np.flatnonzero(np.bincount(found.y) < 5)]
-        if rare:
-            cautions.append(f"The classes {rare} have under 5 rows each: too few to learn or test.")
-    elif scores.loc["linear", "score"] > 0.9995:
-        cautions.append(
-            "The linear model is all but exact. Check for a leak: the target may have been "
-            "worked out from several columns, as a total is from its parts."
-        )
-    if (count := len(np.unique(folds.units))) < 10:
-        cautions.append(f"There are only {count} separate groups, so the intervals are rough.")
-    return cautions

@@ -1,27 +1,36 @@
 """study from end to end: verdicts, predictions, the report and the saved file."""
 
 import io
+import logging
+import re
 import warnings
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
-from sklearn.metrics import balanced_accuracy_score, r2_score
+from sklearn.metrics import (
+    balanced_accuracy_score,
+    precision_score,
+    r2_score,
+    recall_score,
+    roc_auc_score,
+)
 
 import nnlib
-from nnlib import datasets, read_table, study
+from nnlib import Classifier, Neural, datasets, read_table, study
 from nnlib.storage import read_archive, write_archive
-from nnlib.tables import run_study
-from nnlib.tables.evaluation.scores import Scorer
-from nnlib.tables.evaluation.verdict import judge
-from nnlib.tables.report import figures
+from nnlib.tables.evaluation import compare
+from nnlib.tables.report import lettering
 
 MARKUP = "<b>$x$</b>"
+QUICK, QUICK_CLASSES = Neural([None, 8, None], epochs=5), Classifier([None, 8, None], epochs=5)
 pytestmark = pytest.mark.filterwarnings("error")
 
 
@@ -43,12 +52,49 @@ def curved(table):
 
 @pytest.fixture(scope="module")
 def penguins():
-    return study(read_table(datasets.path("penguins_raw.csv")), "Species", verbose=0)
+    return study(
+        read_table(datasets.path("penguins_raw.csv")), "Species", network=QUICK_CLASSES, verbose=0
+    )
+
+
+def make_houses(rows, seed):
+    rng = np.random.default_rng(seed)
+    houses = pd.DataFrame(
+        {"area": rng.lognormal(4, 1, rows), "town": rng.choice(list("abc"), rows)}
+    )
+    houses["age"] = rng.integers(0, 80, rows)
+    level = 0.8 * np.log(houses["area"]) + (houses["town"] == "b") / 2 - houses["age"] / 100
+    return houses.assign(price=5000 * np.exp(level + rng.normal(0, 0.3, rows)))
+
+
+@pytest.fixture(scope="module")
+def houses():
+    return make_houses(100, seed=0)
+
+
+@pytest.fixture(scope="module")
+def prices(houses):
+    return study(houses, "price", network=QUICK, verbose=0)
+
+
+@pytest.fixture(scope="module")
+def illness():
+    rng = np.random.default_rng(0)
+    marker = rng.normal(size=300)
+    state = np.where(2 * marker + rng.logistic(size=300) > 3, "ill", "well")
+    table = pd.DataFrame({"marker": marker, "state": state})
+    return study(table, "state", network=QUICK_CLASSES, verbose=0)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
 
 
 def test_the_network_wins_on_a_curve(curved):
     assert curved.best == "network" and curved.verdict.startswith("Use the network")
-    assert list(curved.scores.index) == ["constant", "linear", "network"]
+    assert list(curved.scores.index) == ["constant", "linear", "network", "trees"]
     assert curved.scores.loc["network", "low"] > curved.scores.loc["linear", "high"]
     assert curved.importance.index[0] == MARKUP
     assert abs(curved.importance.loc["温度", "fall"]) < 0.05
@@ -69,32 +115,12 @@ def test_scores_equal_scikit_learns(curved, penguins):
         assert penguins.scores.loc[model, "balanced_accuracy"] == pytest.approx(expected)
 
 
-def test_intervals_count_groups_and_not_rows():
-    y, outputs = np.arange(400) // 10 % 2, np.tile([1.0, 0.0], (400, 1))
-    for units, count in [(np.arange(400), 400), (np.arange(400) // 10, 40)]:
-        scorer = Scorer(y, units, seed=0)
-        low, high = scorer.interval(scorer.accuracy(outputs))
-        assert high - low == pytest.approx(2 * 1.96 * 0.5 / np.sqrt(count), rel=0.1)
-
-
-def test_rare_classes_are_judged_by_balanced_accuracy():
-    y = (np.arange(1000) < 50).astype(int)
-    constant = np.tile([0.95, 0.05], (1000, 1))
-    eager = np.eye(2)[(np.arange(1000) < 120).astype(int)]  # less accurate, yet finds them all
-    outputs = {"constant": constant, "linear": constant, "network": eager}
-    assert judge(Scorer(y, np.arange(1000), 0), outputs, True)[:2] == (
-        "network",
-        "balanced accuracy",
-    )
-    outputs["network"] = constant + np.outer(y, [-0.3, 0.3])
-    assert "only the probabilities" in judge(Scorer(y, np.arange(1000), 0), outputs, True)[2]
-
-
 @pytest.mark.parametrize("target", ["species", "body_mass_g"])
 def test_a_shuffled_target_teaches_nothing(target):
     table = datasets.penguins()
     table[target] = np.random.default_rng(1).permutation(table[target].to_numpy())
-    result = study(table, target, verbose=0)
+    network = QUICK_CLASSES if target == "species" else QUICK
+    result = study(table, target, network=network, verbose=0)
     assert result.verdict.startswith("Nothing was learnt")
     assert result.predict(table).nunique() == 1
 
@@ -103,40 +129,140 @@ def test_random_labels_by_subject_score_as_a_coin(capsys):
     rng, who = np.random.default_rng(0), np.repeat(np.arange(40), 5)
     table = pd.DataFrame(rng.normal(size=(40, 8))[who] + rng.normal(0, 0.1, (200, 8)))
     table = table.assign(subject=who, ill=rng.permutation(40)[who] < 20)
-    result = study(table, "ill", group="subject")
+    result = study(table, "ill", group="subject", network=QUICK_CLASSES)
     assert result.best == "constant" and 0.3 < result.scores.loc["network", "score"] < 0.7
-    assert "6/6" in capsys.readouterr().err
+    printed = capsys.readouterr()
+    assert "6/6" in printed.out and not printed.err
+    assert result.verdict.startswith("Too few groups to tell")
     assert result.predict(table.drop(columns="subject"), model="network").dtype == bool
 
 
-def test_preparation_is_learnt_inside_each_fold_and_the_table_is_unchanged(table, monkeypatch):
-    real, medians, before = run_study.train_models, [], table.copy()
+def test_each_fold_learns_from_its_own_rows_and_validates_as_it_is_tested(table, monkeypatch):
+    real, fit, before = compare.train_models, Neural.fit, table.copy()
+    medians, given = [], []
 
-    def watched(values, *rest):
-        models = real(values, *rest)
-        assert models.preparation["温度"].median == values["温度"].median()
-        medians.append((len(values), models.preparation["温度"].median))
+    def watched(found, folds, rows, *rest):
+        models = real(found, folds, rows, *rest)
+        assert models.preparation["温度"].median == found.values["温度"].iloc[rows].median()
+        medians.append((len(rows), models.preparation["温度"].median))
         return models
 
-    monkeypatch.setattr(run_study, "train_models", watched)
-    result = study(table, "y $a_$", time="day", verbose=0)
+    monkeypatch.setattr(compare, "train_models", watched)
+    monkeypatch.setattr(Neural, "fit", lambda *a, **k: given.append(k) or fit(*a, **k))
+    result = study(table, "y $a_$", time="day", network=QUICK, verbose=0)
     assert [rows for rows, _ in medians] == pytest.approx([25, 50, 75, 100, 125, 150], abs=1)
     assert len({median for _, median in medians}) > 1 and "time order" in result.methods
+    assert [len(options["times"]) for options in given] == [rows for rows, _ in medians]
     pd.testing.assert_frame_equal(table, before)
+    study(table.assign(g=table.index // 5), "y $a_$", group="g", network=QUICK, verbose=0)
+    assert [len(set(options["groups"])) for options in given[6:]] == [24] * 5 + [30]
+
+
+def test_her_own_network_is_used_and_left_untrained(prices, table):
+    assert prices.models.network.settings_["layers"][1:] == [8, 1]
+    assert "a hidden layer of 8 units" in prices.methods and not hasattr(QUICK, "settings_")
+    with pytest.raises(ValueError, match="pass a Classifier"):
+        study(table, "soil", network=QUICK)
+
+
+def test_a_long_tailed_price_is_scored_on_logs_and_predicted_in_its_units(prices, houses):
+    assert prices.logged == ["price", "area"] and "log scale" in prices.verdict
+    held_out, scores = prices.held_out, prices.scores.loc["linear"]
+    assert scores["score"] == pytest.approx(
+        r2_score(np.log(houses["price"]), held_out["log_linear"])
+    )
+    assert scores["score_in_own_units"] == pytest.approx(
+        r2_score(houses["price"], held_out["linear"])
+    )
+    assert prices.predict(houses).mean() == pytest.approx(houses["price"].mean(), rel=0.1)
+    assert prices.predict(houses.assign(area=-5)).min() > 0
+    page = BeautifulSoup(prices.to_html(), "html.parser").text
+    assert "R² of log(price)" in page and not re.search(r"\de[+-]\d", page)
+
+
+def test_effects_are_the_weights_of_the_line_and_say_what_they_mean(prices, houses):
+    towns = [houses["town"] == name for name in "bc"]
+    X = np.column_stack([np.log(houses["area"]), *towns, houses["age"], np.ones(len(houses))])
+    weights = np.linalg.lstsq(X, np.log(houses["price"]))[0]
+    effects = prices.effects
+    assert list(effects.index) == ["area", "town: b", "town: c", "age"]
+    assert effects["effect"].tolist() == pytest.approx(weights[:4])
+    assert effects.loc["area", "low"] < 0.8 < effects.loc["area", "high"]
+    doubled, decade = 100 * (2 ** weights[0] - 1), 100 * (np.exp(10 * weights[3]) - 1)
+    assert effects.loc["area", "meaning"].startswith(f"Twice as much: price +{doubled:.3g}%")
+    assert effects.loc["age", "meaning"].startswith(f"10 more: price {decade:.3g}%")
+    assert effects.loc["town: b", "meaning"].startswith("b against a: price +")
+
+
+def test_an_effect_curve_is_the_mean_prediction_over_the_range_of_the_data(prices, houses, curved):
+    curve = prices.effect_curve("area")
+    assert set(curve.index) <= set(houses["area"])
+    for model in curve:
+        means = [prices.predict(houses.assign(area=x), model).mean() for x in curve.index[::10]]
+        assert curve[model].iloc[::10].tolist() == pytest.approx(means)
+    bowl = curved.effect_curve(MARKUP)
+    np.testing.assert_allclose(bowl["network"], 3 * bowl.index**2 + 1 / 3, atol=1)
+
+
+def test_an_interval_holds_nine_in_ten_fresh_rows(prices):
+    fresh = make_houses(3000, seed=1)
+    interval = prices.predict_interval(fresh, level=0.9)
+    assert list(interval) == ["low", "high"] and interval["low"].min() > 0
+    assert fresh["price"].between(*interval.T.to_numpy()).mean() == pytest.approx(0.9, abs=0.06)
+
+
+def test_the_auc_and_thresholds_equal_scikit_learns(illness):
+    chances, ill = illness.held_out_probabilities("linear")["ill"], illness.held_out["actual"] == 0
+    assert illness.scores.loc["linear", "auc"] == pytest.approx(roc_auc_score(ill, chances))
+    assert f"{roc_auc_score(ill, chances):.2f}" in illness.verdict
+    alarms = chances >= 0.2
+    expected = [
+        recall_score(ill, alarms),
+        recall_score(~ill, ~alarms),
+        precision_score(ill, alarms),
+    ]
+    assert illness.at_threshold(0.2, model="linear")["value"].tolist() == pytest.approx(expected)
+    assert (
+        illness.effects.loc["marker", "low"] > 0 and "= ill" in illness.effects["meaning"].iloc[0]
+    )
+    with pytest.raises(ValueError, match="one of the classes"):
+        illness.at_threshold(0.2, positive="sick")
+
+
+def test_the_roc_and_calibration_curves_hold_the_counts(illness):
+    chances, ill = illness.held_out_probabilities("linear")["ill"], illness.held_out["actual"] == 0
+    alarms, finds = illness.plot_roc().lines[0].get_data()
+    assert np.trapezoid(finds, alarms) == pytest.approx(illness.scores.loc["linear", "auc"])
+    said, happened = illness.plot_calibration().lines[0].get_data()
+    piles = pd.DataFrame({"said": chances, "happened": ill}).groupby(
+        pd.qcut(chances, len(said)).cat.codes
+    )
+    np.testing.assert_allclose(np.column_stack([said, happened]), piles.mean())
+
+
+def test_the_verdict_names_trees_that_win_and_the_reports_code_runs(curved):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.uniform(size=(150, 2)), columns=["a", "b"])
+    table["y"] = table["a"] * 2 + np.sign(np.sin(20 * table["b"])) + rng.normal(0, 0.2, 150)
+    result = study(table[:130], "y", network=QUICK, verbose=0)
+    assert result.trees_win and 'model="trees"' in result.verdict and "trees" not in curved.verdict
+    names = {"table": table[:130], "new": table[130:], "result": result}
+    exec(BeautifulSoup(result.to_html(), "html.parser").pre.text, names)
+    np.testing.assert_allclose(names["predictions"], result.predict(table[130:], "trees"), atol=0.4)
 
 
 def test_a_row_that_decides_the_score_is_named(curved):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"a": rng.normal(size=40)})
     table["y"] = table["a"] + rng.normal(0, 0.3, 40) + 15 * (table.index == 7)
-    assert "Row 7 " in study(table, "y", verbose=0).cautions[-1]
+    assert "Row 7 " in study(table, "y", network=QUICK, verbose=0).cautions[-1]
     assert not any("squared error" in caution for caution in curved.cautions)
 
 
 def test_a_class_that_training_has_not_met():
     x = np.random.default_rng(0).normal(size=36)
     table = pd.DataFrame({"x": x, "t": range(36), "y": [7] * 8 + [7, 9] * 13 + [3, 9]})
-    result = study(table, "y", time="t", verbose=0)
+    result = study(table, "y", time="t", network=QUICK_CLASSES, verbose=0)
     assert set(result.predict(table, model="network")) <= {3, 7, 9}
     assert any("[3] have under 5 rows" in caution for caution in result.cautions)
 
@@ -177,7 +303,7 @@ def test_columns_are_matched_by_name(curved, table):
     ("change", "note"),
     [
         ({"soil": "peat"}, "never saw.*'peat'"),
-        ({"温度": 99}, "outside the training range"),
+        ({"温度": 3.5}, "outside the training range"),
         ({"day": None}, "missing"),
     ],
 )
@@ -189,59 +315,99 @@ def test_what_is_new_gets_a_prediction_and_a_note(curved, table, caplog, change,
 
 
 def test_the_report_is_one_file_in_which_names_stay_text(curved, tmp_path):
+    (tmp_path / "report.html").write_text(curved.to_html()[:2000], "utf-8")  # an older one
     curved.save_report(tmp_path / "report.html")
     for html in [(tmp_path / "report.html").read_text("utf-8"), curved._repr_html_()]:
         page = BeautifulSoup(html, "html.parser")
         assert page.select("b, script, link") == []
         assert all(text in page.text for text in [MARKUP, "温度", curved.verdict, curved.methods])
-        assert [i["src"][:14] for i in page.select("img[alt]")] == ["data:image/png"] * 4
+        assert [i["src"][:14] for i in page.select("img[alt]")] == ["data:image/png"] * 7
     assert f"NumPy {np.__version__}" in curved.methods
 
 
-def test_names_are_drawn_as_typed(curved, monkeypatch):
-    drawn, save = [], Figure.savefig
+def test_every_figure_is_returned_and_saves_with_its_names_as_typed(curved, penguins):
+    plain = ["scores", "predictions", "importance", "learning"]
+    drawn = [getattr(curved, f"plot_{name}")() for name in plain]
+    drawn += [curved.plot_effect(name) for name in (MARKUP, "soil", "day")]
+    drawn += [penguins.plot_roc(), penguins.plot_calibration(), penguins.plot_effect("Sex")]
+    assert all(isinstance(ax, Axes) and ax.has_data() for ax in drawn)
+    texts = [text for ax in drawn for text in ax.findobj(Text) if "$" in text.get_text()]
+    assert {MARKUP, "actual y $a_$"} <= {text.get_text() for text in texts}
+    assert not any(text.get_parse_math() for text in texts)
+    for kind in ("svg", "pdf"):
+        drawn[4].figure.savefig(io.BytesIO(), format=kind)
+    mine = Figure().subplots()
+    assert curved.plot_effect("soil", ax=mine) is mine
+    with pytest.raises(ValueError, match="Did you mean 'soil'"):
+        curved.plot_effect("soils")
+    with pytest.raises(ValueError, match="no classes"):
+        curved.plot_calibration()
 
-    def watched(figure, *arguments, **options):
-        save(figure, *arguments, **options)
-        drawn.extend(text for text in figure.findobj(Text) if "$" in text.get_text())
 
-    monkeypatch.setattr(Figure, "savefig", watched)
-    figures.draw_all(curved)
-    assert {MARKUP, "actual y $a_$"} <= {text.get_text() for text in drawn}
-    assert not any(text.get_parse_math() for text in drawn)
+def test_notes_are_printed_calmly_unless_logging_is_set_up(curved, table, capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    (note,) = curved.predict(table[1:2].assign(soil="peat")).attrs["notes"]
+    assert capsys.readouterr() == (f"{note}\n", "")
 
 
 @pytest.mark.parametrize("installed_after_matplotlib", [False, True])
 def test_chinese_is_drawn_where_there_is_a_font(installed_after_matplotlib, monkeypatch):
-    if figures.font_families() == ["DejaVu Sans"]:
+    if lettering.font_families() == ["DejaVu Sans"]:
         pytest.skip("No Chinese font. On Debian: apt-get install fonts-noto-cjk")
     if installed_after_matplotlib:
         own = [font for font in fontManager.ttflist if "mpl-data" in font.fname]
         monkeypatch.setattr(fontManager, "ttflist", own)
     figure = Figure()
-    figure.text(0, 0, "温度", family=figures.font_families())
+    figure.text(0, 0, "温度", family=lettering.font_families())
     with warnings.catch_warnings(record=True) as missing_glyphs:
         warnings.simplefilter("always")
         figure.savefig(io.BytesIO(), format="png")
     assert missing_glyphs == []
 
 
-def test_a_loaded_study_is_the_same(curved, penguins, table, tmp_path):
-    for result, rows in [(curved, table), (penguins, datasets.penguins_raw())]:
+def test_a_loaded_study_is_the_same(curved, prices, penguins, table, houses, tmp_path):
+    for result, rows in [(curved, table), (prices, houses), (penguins, datasets.penguins_raw())]:
         result.save(tmp_path / "study.nnlib")
         loaded = nnlib.load(tmp_path / "study.nnlib")
         for model in result.scores.index:
             assert loaded.predict(rows, model).equals(result.predict(rows, model))
+        pd.testing.assert_frame_equal(loaded.effects, result.effects)
+        if result.task == "regression":
+            assert loaded.predict_interval(rows).equals(result.predict_interval(rows))
     assert loaded.to_html() == result.to_html()
     np.testing.assert_allclose(loaded.predict_proba(rows).sum(axis=1), 1)
 
 
-def test_a_study_saved_in_format_1_still_loads():
+def test_a_study_saved_in_format_1_opens_whole_and_says_what_it_lacks():
     loaded = nnlib.load(Path(__file__).with_name("penguins_format_1.nnlib"))
     table = datasets.penguins()
     for model in ["linear", "network"]:
         assert (loaded.predict(table, model) == table["species"]).mean() > 0.98
-    assert loaded.verdict in BeautifulSoup(loaded.to_html(), "html.parser").text
+    page = BeautifulSoup(loaded.to_html(), "html.parser")
+    assert all(text in page.text for text in [loaded.verdict, loaded.methods, "lacks the trees"])
+    assert len(page.select("img")) == 4
+    for newer in [
+        lambda: loaded.effects,
+        lambda: loaded.plot_effect("island"),
+        lambda: loaded.predict(table, "trees"),
+        loaded.plot_calibration,
+    ]:
+        with pytest.raises(ValueError, match="format 1.*Run study"):
+            newer()
+
+
+def test_a_study_saved_in_format_1_predicts_as_before(tmp_path):
+    new = pd.DataFrame({"area": [50, -900, 1e5], "town": ["a", "b", None]})
+    as_released = {
+        "linear": [6168.763022850412, -97435.3936181479, 10840118.685695374],
+        "network": [5614.734817328244, -46825.38807960636, 11374335.822381672],
+    }
+    old = nnlib.load(Path(__file__).with_name("prices_format_1.nnlib"))
+    old.save(tmp_path / "again.nnlib")
+    for loaded in [old, nnlib.load(tmp_path / "again.nnlib")]:
+        for model, expected in as_released.items():
+            assert loaded.predict(new, model).tolist() == pytest.approx(expected, rel=1e-9)
+        assert "format 1" in repr(loaded)
 
 
 def test_a_damaged_study_is_refused(curved, tmp_path):
@@ -253,9 +419,12 @@ def test_a_damaged_study_is_refused(curved, tmp_path):
         nnlib.load(tmp_path / "study.nnlib")
 
 
-def test_saving_never_replaces_the_data(curved, tmp_path):
-    (tmp_path / "data.csv").write_text("kept")
+def test_saving_replaces_only_our_own_files(curved, tmp_path):
+    for name, save in [("data.dat", curved.save), ("page.html", curved.save_report)]:
+        (tmp_path / name).write_text("kept")
+        with pytest.raises(FileExistsError, match=name):
+            save(tmp_path / name)
+        assert (tmp_path / name).read_text() == "kept"
     for save in [curved.save, curved.save_report]:
         with pytest.raises(ValueError, match="data.csv"):
             save(tmp_path / "data.csv")
-    assert (tmp_path / "data.csv").read_text() == "kept"

@@ -1,17 +1,42 @@
-"""Score held-out predictions, and say how much each score owes to the luck of the sample."""
+"""Score held-out predictions, and say how much each score owes to the luck of the sample.
+
+The bootstrap alone is too sure of itself: it cannot draw an error larger than any that it has
+seen, or a miss in a class that had none. Each interval here starts from the bootstrap's spread and
+mends that. `benchmarks/coverage.py` measures how often they hold the truth.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import optimize, stats
 
 RESAMPLES = 1000
 MOST_UNITS = 2000  # more are pooled at random, which leaves the uncertainty as it is
+RETRAINING = 1.1  # other rows would also train another model, which no redraw shows
+
+
+class Measure(StrEnum):
+    """What a verdict can rest on. Each is also the name of a method of `Scorer`."""
+
+    R_SQUARED = "r_squared"
+    ACCURACY = "accuracy"
+    BALANCED_ACCURACY = "balanced_accuracy"
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 class Scorer:
     """Scores on the rows as they are, and on many redraws of them (a bootstrap).
 
-    Each method returns (1 + RESAMPLES,) scores; the first is the real one. All models are scored
+    A measure returns (1 + RESAMPLES,) scores; the first is the real one. All models are scored
     on the same redraws, so the difference between two has an uncertainty of its own.
     """
 
@@ -19,13 +44,15 @@ class Scorer:
         rng = np.random.default_rng(seed)
         units = np.unique(units, return_inverse=True)[1]
         self.y, self.count = y, min(units.max() + 1, MOST_UNITS)
-        self.units = rng.permutation(units.max() + 1)[units] % self.count
+        self.whole_units, self.units = units, rng.permutation(units.max() + 1)[units] % self.count
         draws = rng.multinomial(self.count, np.full(self.count, 1 / self.count), RESAMPLES)
         self.draws = np.vstack([np.ones(self.count), draws])  # how often each unit is drawn
 
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        """Average one number a row."""
-        return self._sum(values) / self._sum(np.ones(len(values)))
+    def mean(self, values: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+        """Average one number a row, over all rows or those in the mask `among`."""
+        among = np.ones(len(values)) if among is None else among
+        sizes = self._sum(among)
+        return self._sum(values * among) / np.where(sizes > 0, sizes, np.nan)
 
     def r_squared(self, outputs: np.ndarray) -> np.ndarray:
         """Return 1 - squared error / variance, for outputs of shape (rows, 1)."""
@@ -40,45 +67,123 @@ class Scorer:
 
     def balanced_accuracy(self, outputs: np.ndarray) -> np.ndarray:
         """Return the accuracy within each class, averaged over the classes."""
-        right, classes = outputs.argmax(axis=1) == self.y, np.unique(self.y)
-        hits = np.array([self._sum(right & (self.y == k)) for k in classes])
-        sizes = np.array([self._sum(self.y == k) for k in classes])
-        return np.nanmean(hits / np.where(sizes > 0, sizes, np.nan), axis=0)
+        right = outputs.argmax(axis=1) == self.y
+        return np.nanmean([self.mean(right, self.y == k) for k in np.unique(self.y)], axis=0)
 
     def probability_score(self, outputs: np.ndarray) -> np.ndarray:
         """Return 1 - the squared error of the probabilities (the Brier score)."""
         chosen = outputs[np.arange(len(self.y)), self.y]
         return self.mean(2 * chosen - (outputs**2).sum(axis=1))
 
-    def interval(self, scores: np.ndarray, level: float = 0.95) -> tuple[float, float]:
-        """Return the range in which the score would lie, given endless rows like these."""
-        reach = stats.t.ppf((1 + level) / 2, max(self.count - 1, 1)) * np.nanstd(scores[1:], ddof=1)
-        return float(scores[0] - reach), float(scores[0] + reach)
+    def reach(self, scores: np.ndarray, level: float = 0.95) -> float:
+        """Return how far an interval reaches on each side, by the spread of the redraws."""
+        freedom = max(self.count - 1, 1)
+        spread = np.nanstd(scores[1:]) * np.sqrt(self.count / freedom)
+        return float(RETRAINING * stats.t.ppf((1 + level) / 2, freedom) * spread)
+
+    def r_squared_estimate(self, outputs: np.ndarray) -> Estimate:
+        """Work with the logarithm of 1 - R², whose spread does not depend on its size."""
+        scores = self.r_squared(outputs)
+        errors = np.bincount(self.units, (outputs[:, 0] - self.y) ** 2)
+        # Where one row or group makes much of the error, a worse one may be just around the corner.
+        worst = errors.max() / errors.sum() if errors.any() else 0
+        times = np.exp(self.reach(np.log(np.maximum(1 - scores, 1e-16))) + worst)
+        left = 1 - scores[0]
+        return Estimate(float(scores[0]), float(1 - left * times), float(1 - left / times))
+
+    def share(self, hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
+        """Return the share of hits, with Clopper and Pearson's interval for the rows' worth."""
+        among = np.ones(len(hits), dtype=bool) if among is None else among
+        if not among.any():
+            return Estimate(np.nan, np.nan, np.nan)
+        shares = self.mean(hits, among)
+        share = float(shares[0])
+        rows = self._separate(among)
+        if 0 < share < 1:
+            rows = among.sum() / self._excess(shares, share * (1 - share) / among.sum())
+        low = stats.beta.ppf(0.025, rows * share, rows * (1 - share) + 1) if share > 0 else 0
+        high = stats.beta.ppf(0.975, rows * share + 1, rows * (1 - share)) if share < 1 else 1
+        return Estimate(share, float(low), float(high))
+
+    def balanced_estimate(self, outputs: np.ndarray) -> Estimate:
+        """Join the classes' own intervals, so that a class of six rows keeps its doubt."""
+        right = outputs.argmax(axis=1) == self.y
+        value, low, high = np.array([self.share(right, self.y == k) for k in np.unique(self.y)]).T
+        down, up = (np.linalg.norm(end - value) / len(value) for end in (low, high))
+        return Estimate(float(value.mean()), float(value.mean() - down), float(value.mean() + up))
+
+    def auc(self, outputs: np.ndarray) -> Estimate:
+        """Return the AUC. With over two classes, average each one's against the rest."""
+        classes = np.unique(self.y)
+        classes = classes[1:] if outputs.shape[1] == 2 else classes
+        each = [self._auc_of(outputs[:, k], self.y == k) for k in classes]
+        return Estimate(*np.mean(each, axis=0).tolist())
+
+    def _auc_of(self, chances: np.ndarray, is_in: np.ndarray) -> Estimate:
+        # For each row, the share of the other side that it is rightly ordered against.
+        below = stats.rankdata(chances)
+        for side in (is_in, ~is_in):
+            below[side] = (below[side] - stats.rankdata(chances[side])) / (~side).sum()
+        inside, outside = self.mean(below, is_in), self.mean(1 - below, ~is_in)
+        auc, sizes = float(inside[0]), [self._separate(is_in), self._separate(~is_in)]
+        excess = 1.0
+        if 0 < auc < 1:
+            sizes = [is_in.sum(), (~is_in).sum()]
+            excess = self._excess(inside + outside, _auc_variance(auc, *sizes))
+
+        def beyond(truth: float) -> float:
+            return (auc - truth) ** 2 - 1.96**2 * excess * _auc_variance(truth, *sizes)
+
+        inner = np.clip(auc, 1e-9, 1 - 1e-9)
+        low, high = (
+            optimize.brentq(beyond, inner, end) if beyond(end) > 0 > beyond(inner) else end
+            for end in (0.0, 1.0)
+        )
+        return Estimate(auc, low, high)
+
+    def _excess(self, scores: np.ndarray, variance: float) -> float:
+        """Return how many times more the redraws vary than separate rows would, at least 1."""
+        return max((self.reach(scores) / 1.96) ** 2 / variance, 1)
+
+    def _separate(self, among: np.ndarray) -> int:
+        return len(np.unique(self.whole_units[among]))
 
     def _sum(self, values: np.ndarray) -> np.ndarray:
         return self.draws @ np.bincount(self.units, values, self.count)
 
 
+def _auc_variance(auc: float, inside: int, outside: int) -> float:
+    """Hanley and McNeil's variance, in Newcombe's form, which treats both classes alike."""
+    shared = ((inside + outside) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+    return auc * (1 - auc) * (1 + shared) / (inside * outside)
+
+
 def score_table(scorer: Scorer, outputs: dict[str, np.ndarray], is_classes: bool) -> pd.DataFrame:
-    """Return one row for each model: its score and interval, and a second measure."""
+    """Return one row for each model: its scores and their intervals."""
     rows = {}
     for model, answers in outputs.items():
-        if is_classes:
-            row = _entries(scorer, scorer.accuracy(answers), "score", "", floor=0)
-            row |= _entries(
-                scorer, scorer.balanced_accuracy(answers), "balanced_accuracy", "balanced_", floor=0
-            )
-        else:
-            row = _entries(scorer, scorer.r_squared(answers), "score", "", floor=-np.inf)
-            row["mean_absolute_error"] = float(np.abs(answers[:, 0] - scorer.y).mean())
-        rows[model] = row
+        if not is_classes:
+            rows[model] = _entries(scorer.r_squared_estimate(answers), "score", "")
+            continue
+        named, balanced = answers.argmax(axis=1), scorer.balanced_estimate(answers)
+        if model == "constant" and np.ptp(named) == 0:  # no sample could change this score
+            balanced = Estimate(balanced.value, balanced.value, balanced.value)
+        # A constant ranks no row above another, though each fold has a slightly different one.
+        auc = Estimate(0.5, 0.5, 0.5) if model == "constant" else scorer.auc(answers)
+        rows[model] = (
+            _entries(scorer.share(named == scorer.y), "score", "")
+            | _entries(balanced, "balanced_accuracy", "balanced_")
+            | _entries(auc, "auc", "auc_")
+        )
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def _entries(
-    scorer: Scorer, scores: np.ndarray, name: str, prefix: str, floor: float
-) -> dict[str, float]:
-    low, high = scorer.interval(scores)
-    if floor == 0 and scores[0] == 1:
-        low = 0.025 ** (1 / scorer.count)  # no redraw has an error, yet the next row might
-    return {name: float(scores[0]), f"{prefix}low": max(low, floor), f"{prefix}high": min(high, 1)}
+def columns_of(measure: Measure) -> list[str]:
+    """Return the columns of the score table that hold a measure and its interval."""
+    if measure is Measure.BALANCED_ACCURACY:
+        return ["balanced_accuracy", "balanced_low", "balanced_high"]
+    return ["score", "low", "high"]
+
+
+def _entries(estimate: Estimate, name: str, prefix: str) -> dict[str, float]:
+    return dict(zip([name, f"{prefix}low", f"{prefix}high"], estimate, strict=True))

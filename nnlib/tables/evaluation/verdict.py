@@ -1,24 +1,37 @@
-"""Say in one sentence which model to use. The simpler one wins unless it is clearly beaten."""
+"""Decide which model to use. The simpler one wins unless it is clearly beaten."""
 
-from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.tables.evaluation.scores import Scorer
+from nnlib.tables.evaluation.scores import Measure, Scorer
 
 WORTHWHILE = 0.005  # a smaller gain is no reason to give up a model that can be read
-NAMES = {"constant": "the constant", "linear": "the linear model", "network": "the network"}
-SENTENCES = {
-    "network": "Use the network: its {measure} on held-out rows is {network}, against {linear} "
-    "for the linear model and {constant} for a constant.",
-    "linear": "Use the linear model: its {measure} on held-out rows is {linear}, against "
-    "{constant} for a constant, and the network ({network}) does not clearly beat it.",
-    "weak": "Use only the probabilities of {best}: they are better than a constant's, but neither "
-    "model names the class clearly more often ({measure} {linear} and {network} against "
-    "{constant}).",
-    "constant": "Nothing was learnt: on held-out rows, neither the linear model nor the network "
-    "does clearly better than a constant ({measure} {linear} and {network} against {constant}).",
-}
+# Several models each get a chance to beat the constant by luck, so that test is the stricter.
+AGAINST_CONSTANT, AGAINST_MODEL = 0.99, 0.95
+# "Nothing was learnt" needs this much evidence, and intervals that rule out a useful model.
+ENOUGH_ROWS, ENOUGH_UNITS = 50, 10
+USEFUL_R_SQUARED, USEFUL_AUC = 0.1, 0.65
+OURS = ("linear", "network")
+
+
+class Outcome(StrEnum):
+    """What the held-out rows showed about the linear model and the network."""
+
+    LEARNT = "learnt"
+    PROBABILITIES = "probabilities"  # better than a constant's, though the classes named are not
+    TOO_FEW = "too_few"
+    NOTHING = "nothing"
+
+
+class Decision(NamedTuple):
+    """The verdict, before it is put into words."""
+
+    best: str
+    outcome: Outcome
+    measure: Measure
+    trees_win: bool
 
 
 def has_rare_class(y: np.ndarray) -> bool:
@@ -27,37 +40,56 @@ def has_rare_class(y: np.ndarray) -> bool:
     return bool(counts.max() > 3 * counts.min())
 
 
-def judge(scorer: Scorer, outputs: dict[str, np.ndarray], is_classes: bool) -> tuple[str, str, str]:
-    """Return the model to use, the measure that the choice rests on, and the verdict."""
-    measures = {"accuracy": scorer.accuracy} if is_classes else {"R²": scorer.r_squared}
-    if is_classes and has_rare_class(scorer.y):
-        measures = {"balanced accuracy": scorer.balanced_accuracy} | measures
-    rivals = {"constant": outputs["constant"]}
+def judge(scorer: Scorer, outputs: dict[str, np.ndarray], is_classes: bool) -> Decision:
+    """Compare the models' held-out outputs, by one measure after another."""
+    measures = [Measure.ACCURACY if is_classes else Measure.R_SQUARED]
     if is_classes:
         # Holding out rows of one class makes it rarer in training, so a trained constant can do
         # worse than chance. The bar to clear is the constant that knows the classes' true shares.
         shares = np.bincount(scorer.y, minlength=outputs["constant"].shape[1]) / len(scorer.y)
-        rivals["constant"] = np.tile(shares, (len(scorer.y), 1))
+        outputs = outputs | {"constant": np.tile(shares, (len(scorer.y), 1))}
+        if has_rare_class(scorer.y):
+            measures.insert(0, Measure.BALANCED_ACCURACY)
+    contests = {measure: _Contest(scorer, measure, outputs, WORTHWHILE) for measure in measures}
+    for measure, contest in contests.items():
+        if best := contest.winner():
+            return Decision(best, Outcome.LEARNT, measure, contest.trees_win())
+    measure = next((m for m in measures if contests[m].trees_win()), measures[0])
+    trees_win = contests[measure].trees_win()
+    if is_classes and (best := _Contest(scorer, "probability_score", outputs, 0).winner()):
+        return Decision(best, Outcome.PROBABILITIES, measure, trees_win)
 
-    def best_by(measure: Callable[[np.ndarray], np.ndarray], least: float) -> str | None:
-        return _choose(scorer, {m: measure(a) for m, a in (outputs | rivals).items()}, least)
-
-    for name, measure in measures.items():
-        scores = {m: f"{measure(a)[0]:z.2f}" for m, a in outputs.items()}
-        if best := best_by(measure, WORTHWHILE):
-            return best, name, SENTENCES[best].format(measure=name, **scores)
-    if is_classes and (best := best_by(scorer.probability_score, 0)):
-        return best, name, SENTENCES["weak"].format(measure=name, best=NAMES[best], **scores)
-    return "constant", name, SENTENCES["constant"].format(measure=name, **scores)
+    if is_classes:
+        may_be_useful = any(scorer.auc(outputs[model]).high > USEFUL_AUC for model in OURS)
+    else:
+        gains = [contests[measure].gain(model, "constant") for model in OURS]
+        may_be_useful = any(gain[0] + scorer.reach(gain) > USEFUL_R_SQUARED for gain in gains)
+    too_few = may_be_useful or len(scorer.y) < ENOUGH_ROWS or scorer.count < ENOUGH_UNITS
+    return Decision("constant", Outcome.TOO_FEW if too_few else Outcome.NOTHING, measure, trees_win)
 
 
-def _choose(scorer: Scorer, scores: dict[str, np.ndarray], least: float) -> str | None:
-    def beats(model: str, rival: str, level: float) -> bool:
-        gain = scores[model] - scores[rival]
-        return bool(gain[0] > least and scorer.interval(gain, level)[0] > 0)
+class _Contest:
+    """Every model's redrawn scores by one measure."""
 
-    # Two models each get a chance to beat the constant by luck, so that test is the stricter.
-    linear, network = (beats(model, "constant", 0.99) for model in ("linear", "network"))
-    if network and (not linear or beats("network", "linear", 0.95)):
-        return "network"
-    return "linear" if linear else None
+    def __init__(
+        self, scorer: Scorer, measure: str, outputs: dict[str, np.ndarray], least: float
+    ) -> None:
+        self.scorer, self.least = scorer, least
+        self.scores = {model: getattr(scorer, measure)(a) for model, a in outputs.items()}
+
+    def gain(self, model: str, rival: str) -> np.ndarray:
+        return self.scores[model] - self.scores[rival]
+
+    def beats(self, model: str, rival: str) -> bool:
+        gain = self.gain(model, rival)
+        level = AGAINST_CONSTANT if rival == "constant" else AGAINST_MODEL
+        return bool(gain[0] > self.least and gain[0] > self.scorer.reach(gain, level))
+
+    def winner(self) -> str | None:
+        linear, network = (self.beats(model, "constant") for model in OURS)
+        if network and (not linear or self.beats("network", "linear")):
+            return "network"
+        return "linear" if linear else None
+
+    def trees_win(self) -> bool:
+        return all(self.beats("trees", rival) for rival in ("constant", *OURS))

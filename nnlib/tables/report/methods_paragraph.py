@@ -3,49 +3,89 @@
 import platform
 from importlib.metadata import version
 
+import numpy as np
+
 from nnlib.tables.audit.audit import Audit
+from nnlib.tables.evaluation.effects import family_of
 from nnlib.tables.evaluation.folds import Folds
-from nnlib.tables.evaluation.models import RIDGE_PENALTIES
-from nnlib.tables.evaluation.scores import RESAMPLES
+from nnlib.tables.evaluation.forest import TREES
+from nnlib.tables.evaluation.models import Models
+from nnlib.tables.evaluation.regression import Family
+from nnlib.tables.evaluation.scores import RESAMPLES, Measure
+from nnlib.tables.evaluation.verdict import AGAINST_CONSTANT, AGAINST_MODEL, WORTHWHILE
+from nnlib.tables.report.words import MEASURES, amount, counted, listed, log_of
 
-PACKAGES = ("nnlib", "NumPy", "pandas", "scikit-learn")
+PACKAGES = ("nnlib", "NumPy", "pandas", "scikit-learn", "SciPy")
+EFFECT_MODELS = {
+    Family.AMOUNT: "a linear model",
+    Family.LOG: "a linear model of the target's logarithm",
+    Family.COUNT: "a linear model of the logarithm of the target's mean (Poisson regression)",
+    Family.LOGIT: "a logistic regression",
+}
 
 
-def counted(count: int, thing: str) -> str:
-    """Return "1 row" or "1,200 rows"."""
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def write_methods(found: Audit, folds: Folds, settings: dict, measure: str, seed: int) -> str:
-    """Return the paragraph. `settings` are those of the network trained on all the rows."""
+def write_methods(found: Audit, folds: Folds, final: Models, measure: Measure, seed: int) -> str:
+    """Return the paragraph. `final` holds the models that were trained on all the rows."""
     is_classes = bool(found.target.classes)
-    dropped = [name for name, (read_as, _) in found.columns.items() if read_as == "left out"]
     lost = sum(map(len, found.rows_left_out.values()))
-    reasons = " or ".join(found.rows_left_out)
+    others = set(found.columns) - {found.target.name, *found.values.columns}
+    unused = [repr(name) for name in found.columns if name in others]
     linear = (
-        "logistic regression (with scikit-learn's default L2 penalty)"
+        "logistic regression with an L2 penalty (scikit-learn's default)"
         if is_classes
-        else f"ridge regression (penalty chosen from {RIDGE_PENALTIES[0]:g} to "
-        f"{RIDGE_PENALTIES[-1]:g} by leave-one-out error on the training rows)"
+        else "a linear model with an L2 penalty (ridge regression; the penalty was chosen by "
+        "holding out each training row in turn)"
     )
+    unit = "group" if len(np.unique(folds.units)) < len(folds.units) else "row"
+    unit = unit if found.times is None else "group or stretch of time"
+    scale = f" of {log_of(found.target.name, final.target_scale.shift[0])}" * final.is_logged
     versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     sentences = [
         f"We predicted {found.target.name!r} ({found.target.task}) from "
         f"{counted(len(found.inputs), 'column')} in {len(found.y):,} rows.",
-        f"We left out {counted(lost, 'row')} because {reasons}." if lost else "",
-        f"We did not use {', '.join(map(repr, dropped))}." if dropped else "",
+        f"We left out {counted(lost, 'row')} because {' or '.join(found.rows_left_out)}."
+        * (lost > 0),
+        f"We did not use {listed(unused, 30)} as inputs." if unused else "",
         f"Models were compared by cross-validation in {folds.description}.",
         f"Within each fold, and from its training rows alone, {_preparation(found)}.",
-        f"We compared a constant (the {'commonest class' if is_classes else 'mean'}), {linear} "
-        "and a neural network.",
-        _network(settings, is_classes),
-        f"The measure was {measure} over all held-out predictions. Its 95% intervals use the "
-        f"standard error from {RESAMPLES:,} bootstrap resamples of those predictions, with rows "
-        "that belong together drawn together; they do not include the variation from retraining.",
+        *describe_scales(found, final),
+        f"We compared a constant (the {'commonest class' if is_classes else 'mean'}), {linear}, "
+        f"a neural network and a random forest of {TREES} trees.",
+        _network(found, final, unit),
+        f"The measure was {MEASURES[measure]}{scale} over all held-out predictions. Its 95% "
+        f"intervals start from {RESAMPLES:,} bootstrap draws, a whole {unit} at a time, and are "
+        f"widened where {'a class has few rows' if is_classes else 'a few large errors decide'}.",
+        f"A model counted as better if it led by more than {WORTHWHILE:g}, and the lead's interval "
+        f"lay above 0 ({AGAINST_CONSTANT:.0%} against the constant, else {AGAINST_MODEL:.0%}).",
         "Importance is the fall in that measure when a column is shuffled among held-out rows.",
+        f"Effects are the weights of {EFFECT_MODELS[family_of(final)]} with no penalty, fitted to "
+        f"all rows. Their 95% intervals come from leaving out each {unit} in turn, or from the "
+        "usual formula where that is wider.",
         f"The random seed was {seed}. Software: Python {platform.python_version()}, {versions}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def describe_scales(found: Audit, final: Models) -> list[str]:
+    """Say which columns the final models take as logarithms, and which have far values."""
+    scales, logs, far = final.input_scales, [], []
+    for name, j in final.starts.items():
+        if scales.logged[j]:
+            logs.append(log_of(name, scales.shift[j]))
+        is_limited = np.isfinite(scales.high[j])
+        if (
+            is_limited
+            and not found.values[name].dropna().between(scales.low[j], scales.high[j]).all()
+        ):
+            far.append(
+                f"{name!r} (to between {amount(scales.low[j])} and {amount(scales.high[j])})"
+            )
+    if final.is_logged:
+        logs.insert(0, log_of(found.target.name, final.target_scale.shift[0]))
+    sentences = [f"The final models use {listed(logs)}."] if logs else []
+    if final.is_logged:
+        sentences.append("Predictions were turned back into means, in the target's own units.")
+    return sentences + ([f"Far values were pulled in for {listed(far)}."] if far else [])
 
 
 def _preparation(found: Audit) -> str:
@@ -57,20 +97,32 @@ def _preparation(found: Audit) -> str:
         "categories were one-hot encoded": "category" in kinds,
         "dates were turned into days": "date" in kinds,
         "the cycles in dates were added as a sine and a cosine": has_cycles,
+        "columns with a long tail were tried on a log scale": "number" in kinds,
+        "limits were set for far values": "number" in kinds,
         "all inputs were standardised": True,
     }
-    *first, last = (step for step, used in steps.items() if used)
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([step for step, used in steps.items() if used])
 
 
-def _network(settings: dict, is_classes: bool) -> str:
-    hidden = " and ".join(map(str, settings["layers"][1:-1]))
-    watched = "validation" if settings["validation_rows"] else "training"
+def _network(found: Audit, final: Models, unit: str) -> str:
+    assert final.network is not None  # all the rows together hold at least two classes
+    settings = final.network.settings_
+    widths, count = [str(w) for w in settings["layers"][1:-1]], settings.get("networks", 1)
+    shape = "no hidden layer"
+    if widths:
+        layers = "hidden layers" if len(widths) > 1 else "a hidden layer"
+        shape = f"{layers} of {listed(widths)} units ({settings['activation']})"
+    watched = "training rows"
+    if settings["validation_rows"]:
+        chosen = "the latest" if found.times is not None else "whole groups"
+        watched = "validation rows" + f" ({chosen})" * (unit != "row")
+    stop = "" if final.network.epochs else f", until the loss on {watched} stopped falling"
     return (
-        f"The network had hidden layers of {hidden} units ({settings['activation']}) and was "
-        f"trained on the {'cross-entropy' if is_classes else 'mean squared error'} with "
-        f"{settings['optimizer']} at a learning rate of {settings['learning_rate']:g}, until the "
-        f"{watched} loss stopped falling. The final network, fitted to all rows, used batches of "
-        f"{settings['batch_size']}, an L2 penalty of {settings['l2']:.2g} and "
-        f"{settings['epochs']:,} epochs."
+        f"The network had {shape} and was trained on the "
+        f"{'cross-entropy' if final.class_count else 'mean squared error'} with "
+        f"{settings['optimizer']} at a learning rate of {settings['learning_rate']:g}{stop}. "
+        + f"The predictions of {count} such networks were averaged. "
+        * (count > 1)
+        + f"The final fit to all rows used batches of {settings['batch_size']}, an L2 penalty of "
+        f"{amount(settings['l2'], 2)} and {counted(settings['epochs'], 'epoch')}."
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from nnlib.tables.report.figures import _class_labels
+from nnlib.tables.report.lettering import class_labels
 
 
 @pytest.mark.parametrize(
@@ -13,4 +13,4 @@ from nnlib.tables.report.figures import _class_labels
     ],
 )
 def test_long_class_names_are_shortened_and_stay_apart(classes, labels):
-    assert _class_labels(classes) == labels
+    assert class_labels(classes) == labels

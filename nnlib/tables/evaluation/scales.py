@@ -1,0 +1,182 @@
+"""Choose, from training rows alone, which columns go on a log scale and where far values stop.
+
+A line multiplies each input by a weight, so one value far from the rest can wreck it, even in a
+column that says nothing. A logarithm shortens a long tail, and a limit holds back what is left.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import xlogy
+from sklearn.linear_model import LogisticRegression, RidgeCV
+
+# The ways are tried on a sample of the rows. Past MOST_WORK, each column gets its safest way.
+MOST_ROWS, MOST_WORK = 2000, 2e9
+MOST_SINGLES = 20  # more doubtful columns than this are changed all together, not one by one
+# How much better the fit must be (in twice the log-likelihood) to leave the safest way.
+SOME_EVIDENCE, STRONG_EVIDENCE = 2, 15
+
+
+class Way(NamedTuple):
+    """One way to take a column: held between two limits, then perhaps as log(value + shift)."""
+
+    low: float = -np.inf
+    high: float = np.inf
+    shift: float = np.nan  # NaN: no logarithm
+    doubt: float = 0  # the evidence that this way needs
+
+
+@dataclass
+class Scales:
+    """A `Way` for every column. Each array has the shape (columns,)."""
+
+    low: np.ndarray
+    high: np.ndarray
+    shift: np.ndarray
+
+    @classmethod
+    def of(cls, ways: list[Way]) -> Self:
+        """Gather one way for each column."""
+        return cls(*np.array(ways, dtype=float).T[:3].copy())
+
+    @property
+    def logged(self) -> np.ndarray:
+        """True for each column that is on a log scale."""
+        return ~np.isnan(self.shift)
+
+    def apply(self, X: np.ndarray) -> np.ndarray:
+        """Take (rows, columns) from their own units to the models' scale."""
+        X = np.clip(X, self.low, self.high)
+        X[:, self.logged] = np.log(X[:, self.logged] + self.shift[self.logged])
+        return X
+
+    def undo(self, X: np.ndarray, factor: float = 1) -> np.ndarray:
+        """Go back to their own units. What was a logarithm is also multiplied by `factor`."""
+        X = X.astype(float)
+        with np.errstate(over="ignore"):  # the upper limit catches it
+            X[:, self.logged] = factor * np.exp(X[:, self.logged]) - self.shift[self.logged]
+        return np.clip(X, self.low, self.high)
+
+
+def choose_scales(
+    X: np.ndarray, numbers: dict[int, np.ndarray], y: np.ndarray, is_classes: bool, is_final: bool
+) -> tuple[Scales, Scales]:
+    """Return the scales of the inputs and of the target on which a linear model fits best.
+
+    Parameters
+    ----------
+    X : array of shape (rows, columns)
+    numbers : dict
+        For each column of X that holds an amount, its values without the gaps.
+    y : array of shape (rows,)
+    is_final : bool
+        True for the models that will predict. A far value in a table may be a slip, but one that
+        is typed in later is meant, so a column that clearly matters is then followed all the way.
+    """
+    options = [_ways(numbers[j]) if j in numbers else [Way()] for j in range(X.shape[1])]
+    targets = [Way()] if is_classes else _target_ways(y)
+    if is_final and not is_classes and len(targets) == 1:
+        for j in numbers:
+            if len(options[j]) == 1 and _clearly_matters(X[:, j], y):
+                options[j] = [Way()]
+    rows = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
+    X, y = X[rows], y[rows]
+    is_settled = len(targets) == 1 and all(len(ways) == 1 for ways in options)
+    if is_settled or X.size * min(X.shape) > MOST_WORK / MOST_SINGLES or np.ptp(y) == 0:
+        return Scales.of([ways[0] for ways in options]), Scales.of(targets[:1])
+
+    def best_for(target: Way) -> tuple[float, list[Way]]:
+        return _search(options, lambda ways: _misfit(X, ways, y, target, is_classes))
+
+    (_, ways), target = min(((best_for(t), t) for t in targets), key=lambda tried: tried[0][0])
+    return Scales.of(ways), Scales.of([target])
+
+
+def has_long_tail(values: np.ndarray) -> bool:
+    """Say whether amounts, none below 0, trail off to the right. One wild value is no tail."""
+    if values.min() < 0 or len(np.unique(values)) < 8:
+        return False
+    if values.max() < 5 * values[values > 0].min():  # a logarithm would hardly bend these
+        return False
+    centred = np.clip(values, *limits(values))
+    centred = (centred - centred.mean()) / centred.std()
+    return bool(np.mean(centred**3) > 1)
+
+
+def limits(values: np.ndarray) -> tuple[float, float]:
+    """Return the range of the middle 90% of the values, widened by its own width on each side."""
+    low, high = (
+        np.quantile(values, 0.05, method="higher"),
+        np.quantile(values, 0.95, method="lower"),
+    )
+    if low >= high:  # nearly every row holds the same value
+        low, high = values.min(), values.max()
+    return float(2 * low - high), float(2 * high - low)
+
+
+def _clearly_matters(x: np.ndarray, y: np.ndarray) -> bool:
+    """Say whether the correlation lies over five standard errors from 0."""
+    together = np.mean((x - x.mean()) * (y - y.mean()))
+    return bool(abs(together) * np.sqrt(len(y)) > 5 * x.std() * y.std())
+
+
+def _shift(values: np.ndarray) -> float:
+    """0 has no logarithm, so a column with zeros is moved up by one of its small values."""
+    return 0.0 if values.min() > 0 else float(np.quantile(values[values > 0], 0.1, method="lower"))
+
+
+def _ways(values: np.ndarray) -> list[Way]:
+    """Return the ways worth trying for an input, the safest first."""
+    if not len(values):
+        return [Way()]
+    low, high = limits(values)
+    free = Way(doubt=STRONG_EVIDENCE)
+    if not has_long_tail(values):
+        has_far_value = values.min() < low or values.max() > high
+        return [Way(low, high), free] if has_far_value else [Way(low, high)]
+    shift = _shift(values)
+    least, most = np.exp(limits(np.log(values + shift))) - shift
+    logged = Way(max(least, values.min() / 4), most, shift)  # a new 0 counts as a small value
+    return [logged, Way(low, high, doubt=SOME_EVIDENCE), free]
+
+
+def _target_ways(y: np.ndarray) -> list[Way]:
+    """What was never negative in training, such as a count or a price, stays so."""
+    plain = Way(low=0 if y.min() >= 0 else -np.inf)
+    return [Way(0, 10 * y.max(), _shift(y)), plain] if has_long_tail(y) else [plain]
+
+
+def _search(
+    options: list[list[Way]], misfit: Callable[[list[Way]], float]
+) -> tuple[float, list[Way]]:
+    """Start from the safest ways, and keep each change that fits better."""
+    doubtful = [j for j, ways in enumerate(options) if len(ways) > 1]
+    moves = [[j] for j in doubtful] if len(doubtful) <= MOST_SINGLES else [doubtful]
+    chosen = [ways[0] for ways in options]
+    least = misfit(chosen)
+    for columns in moves:
+        for rank in range(1, max(len(options[j]) for j in columns)):
+            trial = chosen.copy()
+            for j in columns:
+                trial[j] = options[j][min(rank, len(options[j]) - 1)]
+            if (tried := misfit(trial)) < least:
+                least, chosen = tried, trial
+    return least, chosen
+
+
+def _misfit(X: np.ndarray, ways: list[Way], y: np.ndarray, target: Way, is_classes: bool) -> float:
+    """Return minus twice a linear model's log-likelihood, plus the doubt in the ways."""
+    X = Scales.of(ways).apply(X)
+    X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    doubt = sum(way.doubt for way in ways)
+    if is_classes:
+        model = LogisticRegression(max_iter=2000).fit(X, y)
+        return doubt - 2 * xlogy(y[:, None] == model.classes_, model.predict_proba(X)).sum()
+    z = Scales.of([target]).apply(y[:, None])[:, 0]
+    error = -RidgeCV(alphas=[0.01, 1, 100]).fit(X, z).best_score_  # each row held out in turn
+    # A logarithm shrinks a miss by the size of the value. Adding that back makes scales comparable.
+    # And a long tail in its own units would make such a target grow exponentially: more doubt.
+    cost = doubt if np.isnan(target.shift) else 2 * z.sum() + 10 * doubt
+    return len(y) * np.log(max(error, np.finfo(float).tiny)) + cost

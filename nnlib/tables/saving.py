@@ -1,0 +1,149 @@
+"""A study's parts as an archive, and back. The manual's page of formats describes the file."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nnlib.estimators import estimator_from_archive
+from nnlib.storage import Archive
+from nnlib.tables.audit.inputs import Input
+from nnlib.tables.audit.target import Target
+from nnlib.tables.evaluation.curves import Curve
+from nnlib.tables.evaluation.findings import Details, Findings
+from nnlib.tables.evaluation.forest import SavedForest
+from nnlib.tables.evaluation.models import Models
+from nnlib.tables.evaluation.preparation import steps_for
+from nnlib.tables.evaluation.scales import Scales, Way
+from nnlib.tables.evaluation.scores import Measure
+from nnlib.tables.evaluation.verdict import Outcome
+
+# How the parts go into the header: as they are, or as a table in JSON.
+PLAIN = (
+    *("best", "shown", "trees_win", "verdict", "split", "rows_used", "rows_left_out"),
+    *("notes", "cautions", "logged", "methods"),
+)
+TABLES = ("scores", "columns", "importance")
+FORMAT_1_MEASURES = {
+    "R²": Measure.R_SQUARED,
+    "accuracy": Measure.ACCURACY,
+    "balanced accuracy": Measure.BALANCED_ACCURACY,
+}
+
+Folders = dict[str, dict[str, np.ndarray]]
+
+
+def to_archive(result: Findings) -> Archive:
+    """Return what `Study.save` writes."""
+    models, details = result.models, result.details
+    assert models.network is not None
+    network = models.network.to_archive()
+    header: dict[str, Any] = {n: getattr(result, n) for n in (*PLAIN, "outcome", "measure")}
+    header |= {name: getattr(result, name).to_dict("split") for name in TABLES}
+    header |= {
+        "target": asdict(result.target),
+        "inputs": [asdict(column) for column in result.inputs],
+        "preparation": [asdict(steps) for steps in models.preparation.values()],
+        "network": {"kind": network.kind, "header": network.header},
+        "factors": models.factors,
+        "details": None,
+    }
+    folders: Folders = {
+        "network": network.arrays,
+        "baselines": models.arrays,
+        "input_scales": vars(models.input_scales),
+        "target_scale": vars(models.target_scale),
+        "held_out": {str(n): a.to_numpy() for n, a in result.held_out.reset_index().items()},
+    }
+    if details:
+        header["details"] = {
+            "effects": details.effects.select_dtypes(exclude="number").to_dict("split"),
+            "curves": {name: curve.values for name, curve in details.curves.items()},
+            "positive": details.positive,
+            "seed": details.seed,
+        }
+        effects = details.effects[["effect", "low", "high"]].to_numpy()  # JSON has no NaN
+        folders |= {
+            "trees": vars(SavedForest.of(models.trees)),
+            "probabilities": details.probabilities,
+            "curves": {str(k): curve.means for k, curve in enumerate(details.curves.values())},
+            "details": {"effects": effects, "units": details.units},
+        }
+    arrays = {f"{f}/{name}": array for f, part in folders.items() for name, array in part.items()}
+    return Archive("study", header, arrays)
+
+
+def parts_from(archive: Archive) -> dict[str, Any]:
+    """Return the fields of the `Findings` that an archive of either format holds."""
+    header, folders = archive.header, Folders()
+    for key, array in archive.arrays.items():
+        folder, name = key.split("/", 1)
+        folders.setdefault(folder, {})[name] = array
+    if "details" not in header:
+        header, folders = _from_format_1(header, folders)
+    target, inputs = Target(**header["target"]), [Input(**column) for column in header["inputs"]]
+    pairs = zip(inputs, header["preparation"], strict=True)
+    models = Models(
+        class_count=len(target.classes),
+        input_scales=Scales(**folders["input_scales"]),
+        target_scale=Scales(**folders["target_scale"]),
+        arrays=folders["baselines"],
+        preparation={column.name: steps_for(column)(**steps) for column, steps in pairs},
+        network=estimator_from_archive(Archive(**header["network"], arrays=folders["network"])),
+        trees=SavedForest(**folders["trees"]) if header["details"] else None,
+        factors=header["factors"],
+    )
+    parts = {name: header[name] for name in PLAIN}
+    parts |= {name: pd.DataFrame(**header[name]) for name in TABLES}
+    _check_predicts(models, list(parts["scores"].index))
+    return parts | {
+        "outcome": Outcome(header["outcome"]),
+        "measure": Measure(header["measure"]),
+        "target": target,
+        "held_out": pd.DataFrame(folders["held_out"]).set_index("row"),
+        "inputs": inputs,
+        "models": models,
+        "details": header["details"] and _details(header["details"], folders),
+    }
+
+
+def _details(header: dict[str, Any], folders: Folders) -> Details:
+    words = pd.DataFrame(**header["effects"])
+    numbers = pd.DataFrame(folders["details"]["effects"], words.index, ["effect", "low", "high"])
+    curves = enumerate(header["curves"].items())
+    return Details(
+        effects=numbers.assign(**{name: words[name].array for name in words}),
+        curves={name: Curve(values, folders["curves"][str(k)]) for k, (name, values) in curves},
+        probabilities=folders.get("probabilities", {}),
+        units=folders["details"]["units"],
+        positive=header["positive"],
+        seed=header["seed"],
+    )
+
+
+def _from_format_1(header: dict[str, Any], folders: Folders) -> tuple[dict[str, Any], Folders]:
+    """Format 1 had no scales or limits, so every column is taken as it is."""
+    has_model = header["best"] != "constant"
+    added = {
+        "measure": FORMAT_1_MEASURES[header["measure"]],
+        "outcome": Outcome.LEARNT if has_model else Outcome.NOTHING,
+        "shown": header["best"] if has_model else "network",
+        "trees_win": False,
+        "logged": [],
+        "factors": {},
+        "details": None,
+    }
+    scales = {
+        "input_scales": vars(Scales.of([Way()] * len(folders["baselines"]["mean"]))),
+        "target_scale": vars(Scales.of([Way()])),
+    }
+    return header | added, folders | scales
+
+
+def _check_predicts(models: Models, names: list[str]) -> None:
+    """Predict for one empty row, so that parts which do not fit together fail now, not later."""
+    X = models.prepared(pd.DataFrame(None, index=[0], columns=list(models.preparation)))
+    has_weights = "weights" in models.arrays
+    if not (has_weights and all(np.isfinite(models.outputs(name, X)).all() for name in names)):
+        raise ValueError("a model gives no number")
