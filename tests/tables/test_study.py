@@ -133,7 +133,6 @@ def test_random_labels_by_subject_score_as_a_coin(capsys):
     assert result.best == "constant" and 0.3 < result.scores.loc["network", "score"] < 0.7
     printed = capsys.readouterr()
     assert "6/6" in printed.out and not printed.err
-    assert result.verdict.startswith("Too few groups to tell")
     assert result.predict(table.drop(columns="subject"), model="network").dtype == bool
 
 
@@ -428,3 +427,12 @@ def test_saving_replaces_only_our_own_files(curved, tmp_path):
     for save in [curved.save, curved.save_report]:
         with pytest.raises(ValueError, match="data.csv"):
             save(tmp_path / "data.csv")
+
+
+def test_a_few_groups_are_too_few_to_tell():
+    rng, firm = np.random.default_rng(0), np.repeat(np.arange(5), 12)
+    size = rng.normal(size=5)[firm] + rng.normal(0, 0.2, 60)
+    table = pd.DataFrame({"firm": firm, "size": size, "y": size + rng.normal(0, 0.4, 5)[firm]})
+    result = study(table, "y", group="firm", network=QUICK, verbose=0)
+    assert result.outcome == "too_few" and result.verdict.startswith("Too few groups to tell")
+    assert 'model="linear"' in result.predict(table).attrs["notes"][-1]
