@@ -53,6 +53,8 @@ FORMS = {
     "one unit throughout": re.sub(r"(\.\d+)", r"\1 kg", CLEAN),
     "francs": re.sub(r"(-?\d+\.\d+)", r"CHF \1", CLEAN),
     "a comment of two words": "# End-of-notes\n" + SPACED,
+    "a comment of three words": "#End of notes\n" + SPACED,
+    "a remark over two columns": CLEAN + ",weighed by Li,on Monday\n",
     "names in a comment": "# made today\n# " + SPACED,
     "comments with a percent sign": "% from Bern, 2024\n%\n" + SPACED,
     "quotes after spaces": CLEAN.replace("1234.5", ' "1,234.5"'),
@@ -111,7 +113,8 @@ CASES = {name: (text, COLUMNS) for name, text in FORMS.items()} | {
     "a last row of the class average": with_last_row("average", 4, 4),
     "a last row called Max": with_last_row("Max", 3.5, 2),
     "lined up, then a tab and a name": case(
-        '18.0   8\t"ford torino"\n9.5    4\t"vw"\n24.0   6\t"amc rebel sst"\n15.5   8\t"fiat 128"\n',
+        '18.0   8\t"ford torino"\n9.5    4\t"vw"\n'
+        '24.0   6\t"amc rebel sst"\n15.5   8\t"fiat 128"\n',
         column_1=[18, 9.5, 24, 15.5],
         column_2=[8, 4, 6, 8],
         column_3=["ford torino", "vw", "amc rebel sst", "fiat 128"],

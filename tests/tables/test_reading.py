@@ -204,7 +204,7 @@ def test_rows_with_gaps_at_either_end_are_data(read):
         ("02.01.2024", "25.03.2024"),
         ("2 Jan 2024", "25-Mar-24"),
         ("2024年1月2日", "2024/3/25"),
-        ("1/2/2024 12:00 AM", "3/25/2024 0:00"),
+        ("1/2/2024 12:00 a.m.", "3/25/2024 0:00"),
         ("2024-01-02T01:00+01:00", "2024-03-25T00:00Z"),
         ("2024/01/02 1:00 AM GMT+1", "2024/03/24 6:30:00 PM GMT-5:30"),
         ('"Jan 2, 2024"', "25 March 2024 00:00 UTC"),
@@ -276,7 +276,8 @@ def test_both_spellings_of_a_short_year_follow_one_rule(read):
     "text",
     [
         "x,y\n1,2\n1,1\n2,3\n4,6\n",
-        "k,x,y\na,1,2\nb,1,1\nc,2,3\nd,4,6\n",
+        "x,y\n10.5,200\n10,100\n30,310\n50.5,610\n",
+        "k,x,y\na,10.5,200\nb,10,100\nc,30,310\nd,50.5,610\n",
         "method,score\nmedian,0.81\nknn,0.92\nzero,0.5\nmean,0.92\n",
         "k,x,y\na,1.5,2\nb,1,1\nc,2,3\nTotal,80,90\n",
     ],
@@ -317,6 +318,15 @@ def test_a_tab_wins_over_commas_in_the_labels(read):
         "unit,sex,geo\t2018 \t2017 \nYR,F,AL\t: \t79.7 \nYR,F,AM\t: \t: \nYR,M,AT\t80.5\t: \n"
     )
     assert list(table) == ["unit,sex,geo", "2018", "2017"] and table["2018"][2] == 80.5
+
+
+def test_subtotals_of_small_numbers(read):
+    table = read("g,v\na,1\na,2\na Total,3\nb,4\nb Total,4\nGrand Total,7\n")
+    assert table["v"].tolist() == [1, 2, 4]
+
+
+def test_day_counts_are_pointed_out_under_any_name(read):
+    assert "dates" in read("x,y\n45306,1\n45342,5\n").attrs["notes"][0]
 
 
 def test_labels_alone_without_a_header(read):

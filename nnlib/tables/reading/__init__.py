@@ -1,5 +1,1 @@
-"""From a file to a DataFrame. Libraries cut the file into cells; the code here checks them.
-
-`text_file` and `workbook` give the cells, `layout` and `summaries` find the table among them, and
-`columns` turns each column into numbers, dates or text. `read` joins the steps.
-"""
+"""From a file to a DataFrame. `read` joins the steps: cells, layout and summaries, columns."""

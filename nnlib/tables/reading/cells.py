@@ -66,7 +66,5 @@ def as_text(cell: object) -> str:
 def check_size(count: int, limit: int, what: str) -> None:
     """Refuse a table that would fill the computer's memory."""
     if count > limit:
-        raise ValueError(
-            f"This table has {count:,} {what}, and the limit is {limit:,}. "
-            "Save the rows and columns that you need to a smaller file."
-        )
+        cure = "Save the rows and columns that you need to a smaller file."
+        raise ValueError(f"This table has {count:,} {what}, and the limit is {limit:,}. {cure}")

@@ -107,7 +107,7 @@ class RawColumn:
         self.rules.notes.append(f"Column {self.name!r} was read as numbers in {unit}.")
 
     def _numbers(self) -> pd.Series:
-        decimal, texts = self._decimal_mark(), self.texts
+        decimal, texts = self.rules.decimal or self._decimal_mark(), self.texts
         pairs = zip(self.entries, texts, strict=True)  # a workbook's numbers need no reading
         parsed = [e if isinstance(e, float) and t else to_number(t, decimal) for e, t in pairs]
         values = np.array(parsed, dtype=float)
@@ -136,7 +136,8 @@ class RawColumn:
     def _are_labels(self, numbers: np.ndarray, odd: np.ndarray, flagged: np.ndarray) -> bool:
         """Tell labels such as 1, 2, 3+ or 10 mg, placebo from measurements with a flaw."""
         if not len(numbers):
-            return bool(odd.sum() <= 12) or not any(" " in text for text in self.texts)
+            endings = {text.partition(" ")[2] for text in self.texts}  # mixed units, or 1987 Jan?
+            return bool(odd.sum() <= 12) or not 1 < len(endings) <= 4
         are_limits = any(self.texts[i][0] in "<>≤≥~" for i in np.flatnonzero(odd))
         if (numbers % 1).any() or are_limits or (flagged == odd).all():
             return False
@@ -145,8 +146,6 @@ class RawColumn:
         return bool(few_and_repeated or many_words)
 
     def _decimal_mark(self) -> str:
-        if self.rules.decimal:
-            return self.rules.decimal
         marked = np.array([isinstance(e, str) and ("." in e or "," in e) for e in self.entries])
         written = [self.texts[i] for i in np.flatnonzero(marked)]
         own = marks_shown(written[:SAMPLE]) or marks_shown(written)
@@ -200,7 +199,7 @@ class RawColumn:
     def _note_missing(self) -> None:
         self.rules.gaps |= {self.texts[i] for i in np.flatnonzero(~self.present)}
         if (marks := ~self.present & np.array([t not in ("", "NA") for t in self.texts])).any():
-            self._note(marks, f"was read as missing ({self.counts[marks].sum()} such cells).")
+            self._note(marks, f"was read as missing ({self.counts[marks].sum()} in all).")
 
     def _stray(self, odd: np.ndarray, kind: str) -> Question:
         entry, others = self.texts[int(odd.argmax())], self.counts[odd].sum() - 1
@@ -234,4 +233,6 @@ class RawColumn:
 
     def _spread_numbers(self, values: np.ndarray) -> pd.Series:
         whole = (np.abs(values) < 2**53).all() and (values % 1 == 0).all()
+        if whole and 36_526 <= values.min() and values.max() < 48_000:  # the years 2000 to 2031
+            self.rules.notes.append(f"If column {self.name!r} holds dates, save it as dates.")
         return self._spread(pd.Series(values.astype(np.int64) if whole else values))

@@ -8,7 +8,7 @@ import pandas as pd
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 MONTH = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
 CLOCK = (
-    r"(?:,?[ T]+(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)\s?(?P<half>[AP]M)?"
+    r"(?:,?[ T]+(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)\s?(?:(?P<half>[AP])\.?M\.?)?"
     r" ?(?:Z|UTC|GMT|(?P<zone>[A-Z]{2,5}))? ?(?:(?P<sign>[-+])(?P<h>\d\d?):?(?P<min>\d\d)?)?)?"
 )
 SPELLINGS = [
@@ -37,13 +37,12 @@ class Written(NamedTuple):
 
 def parts_of(text: str) -> Written | None:
     """Return the parts of a date, or None if the text does not have the shape of one."""
-    match = next(filter(None, (spelling.fullmatch(text) for spelling in SPELLINGS)), None)
-    if not match:
+    if not (match := next(filter(None, (way.fullmatch(text) for way in SPELLINGS)), None)):
         return None
     part, clock = match.groupdict(""), ""
     if part["hour"]:
-        hour = int(part["hour"])
-        hour = hour % 12 + 12 * (part["half"].upper() == "PM") if part["half"] else hour
+        hour, half = int(part["hour"]), part["half"].upper()
+        hour = hour % 12 + 12 * (half == "P") if half else hour
         offset = f"{part['sign'] or '+'}{part['h']:0>2}:{part['min']:0>2}"
         clock = f" {hour:02}{part['rest']}{offset}"
     month, day = part.get("m") or part["b"], int(part.get("d") or part.get("a") or 1)

@@ -22,7 +22,8 @@ def find_table(
     kinds = kinds_of(cells.grid[top])
     is_wide = cells.widths[top] >= np.median(cells.widths[top[-30:]])  # a device's notes are not
     body = kinds[is_wide][min(is_wide.sum() // 3 + 1, is_wide.sum() - 1) :]
-    cells.valued = np.isin(body, ["value", "flawed"]).sum(axis=0) > (body == "word").sum(axis=0)
+    values, words = np.isin(body, ["value", "flawed"]).sum(axis=0), (body == "word").sum(axis=0)
+    cells.valued = (values >= words) & (values + (kinds == "value").sum(axis=0) > 0)
     cells.valued |= (kinds[min(3, len(top) - 1) :] == "value").all(axis=0)  # a survey's few answers
     # A row fits if it has values, and no words, wherever the rows further down have values.
     is_value = (kinds == "value") | (kinds == "flawed") & (body == "flawed").any(axis=0)
@@ -163,11 +164,9 @@ def _check_widths(cells: Cells, rows: np.ndarray, width: int) -> None:
                 f"{cells.show(row)}. {cure}, or pass separator=, header= or skip=."
             )
     short = rows[cells.widths[rows] < width]
+    first = f"{cells.place(short[0])}, {cells.show(short[0])}" if len(short) else ""
     if cells.ends_mid_line and len(rows) > 2 and list(short) == [len(cells.grid) - 1]:
-        raise ValueError(
-            f"The file seems cut short: it stops in the middle of {cells.place(short[0])}, "
-            f"{cells.show(short[0])}. Copy or export it again, or complete or delete that line."
-        )
+        cure = "Copy or export it again, or complete or delete that line."
+        raise ValueError(f"The file seems cut short: it stops in the middle of {first}. {cure}")
     if len(short):
-        first = f"Check the first, {cells.place(short[0])}: {cells.show(short[0])}."
-        cells.notes.append(f"Lines that end early, {len(short)} in all, were given gaps. {first}")
+        cells.notes.append(f"Lines that end early ({len(short)}) got gaps. Check {first}.")

@@ -43,9 +43,7 @@ def split_suffix(text: str) -> tuple[str, str]:
 @lru_cache(10_000)
 def to_number(text: str, decimal: str) -> float | None:
     """Return the number that `text` spells with this decimal mark, or None if it spells none."""
-    if not text.isascii():
-        if any(unicodedata.category(letter) == "No" for letter in text):
-            return None  # 10² is not 102
+    if not text.isascii() and "No" not in map(unicodedata.category, text):  # 10² is not 102
         text = unicodedata.normalize("NFKC", text).translate(PLAIN_SIGNS)
     if text.lower().lstrip("+-") in ("inf", "infinity"):
         return float("-inf" if text.startswith("-") else "inf")

@@ -86,7 +86,13 @@ def read_table(
         raise FileNotFoundError(f"There is no file {str(path)!r}. {cure}")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    cells = _cells(file, sheet, separator, encoding)
+    check_size(file.stat().st_size, MAX_BYTES, "bytes")
+    data = file.read_bytes()  # the first bytes tell the format, since an ending is often wrong
+    for beginning, (kind, program) in OTHER_FORMATS.items():
+        if re.match(beginning, data[:1000]):
+            raise ValueError(f"{file.name} is {kind}. Open it with {program}, and save it as CSV.")
+    is_workbook = data.startswith(SIGNATURES)
+    cells = read_workbook(file, sheet) if is_workbook else read_text(data, separator, encoding)
     names, rows = find_table(cells, header, None if skip is None else list(skip))
 
     sample = [c.strip() for c in cells.grid[rows[:SAMPLE], :100].flat if isinstance(c, str)]
@@ -129,17 +135,6 @@ def place_of(table: pd.DataFrame, label: object) -> str:
 
 def _fingerprint(table: pd.DataFrame) -> int:
     return len(table) + zlib.crc32(str(table.iloc[:100, :20].to_numpy().tolist()).encode())
-
-
-def _cells(file: Path, sheet: str | None, separator: str | None, encoding: str | None) -> Cells:
-    """Go by the first bytes, since a file's ending is often wrong."""
-    check_size(file.stat().st_size, MAX_BYTES, "bytes")
-    data = file.read_bytes()
-    for beginning, (kind, program) in OTHER_FORMATS.items():
-        if re.match(beginning, data[:1000]):
-            raise ValueError(f"{file.name} is {kind}. Open it with {program}, and save it as CSV.")
-    is_workbook = data.startswith(SIGNATURES)
-    return read_workbook(file, sheet) if is_workbook else read_text(data, separator, encoding)
 
 
 def _blank_text(table: pd.DataFrame, gaps: set[str], cells: Cells) -> None:

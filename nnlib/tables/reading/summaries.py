@@ -69,7 +69,8 @@ def _remarks(cells: Cells, rows: np.ndarray) -> np.ndarray:
     is_marked = is_marked & (filled < usual) & (not FOOTNOTE.match(str(cells.grid[rows[0], 0])))
     is_sparse = (filled <= max(usual / 2, 1)) & (filled < usual)
     is_record = ~is_marked & ((values >= np.maximum(words, 1)) | ~is_sparse & (words == 0))
-    is_remark = is_marked | is_sparse & (cells.widths[tail] == 1) | apart | is_sparse & (words > 0)
+    is_misplaced = (words > 0) & (is_sparse | (grid[:, 0] == "") & (values == 0))
+    is_remark = is_marked | apart | is_misplaced | is_sparse & (cells.widths[tail] == 1)
     start = max(np.flatnonzero(is_record), default=-1) + 1
     first = start + min(np.flatnonzero(is_remark[start:]), default=len(tail))
     runs_on = first < len(tail) and not apart[first] and is_sparse[start:first].all()
@@ -83,11 +84,11 @@ def _summaries(cells: Cells, rows: np.ndarray) -> tuple[list[int], list[int]]:
     numbers = np.transpose([_numbers(cells.grid[rows, i]) for i in cells.valued.nonzero()[0][:6]])
     labels, tail = _labels(cells, rows), range(max(len(rows) - 10, 2), len(rows))
     new = labels[~labels.duplicated(keep=False)]
-    named = {*new.index[new.str.fullmatch(TOTAL)]}
-    named |= {*labels.index[labels.isin([t for t in labels.unique() if "ubtotal" in t])]}
     # "North Total" may sum up the rows from the first "North" on.
     starts = {label: i for i, label in labels[labels != ""].drop_duplicates().items()}
     groups = {i: at for i, t in new.items() if (at := starts.get(t.rpartition(" ")[0], i)) < i}
+    named = {i for i, t in new.items() if TOTAL.fullmatch(t.split()[-1] if i in groups else t)}
+    named |= {*labels.index[labels.isin([t for t in labels.unique() if "ubtotal" in t])]}
     is_data, doubts, since = np.ones(len(rows), dtype=bool), {}, 0
     for i in sorted({*tail, *named, *groups}):
         is_new, follows = i in new or not labels[i], i in tail and not is_data[i - 1]
@@ -95,23 +96,24 @@ def _summaries(cells: Cells, rows: np.ndarray) -> tuple[list[int], list[int]]:
         end = i - (i - 1 in doubts)
         bodies += [numbers[:end][is_data[:end]]] if i in tail else []
         odds, name = max(_statistic(numbers[i], body, i in named or follows) for body in bodies)
-        is_firm, is_total = odds > FIRM and is_new, name == "sum" or i in groups
+        stands_out = i in new and (len(new) < len(rows) or i > 7 or not labels[i])
+        is_firm, is_total = odds > FIRM and is_new, name == "sum" and stands_out or i in groups
         is_expected = follows and is_new or i in named and name in ("sum", "mean")
         if is_firm and i - 1 in doubts and doubts[i - 1] not in ("", name):  # as Min, then Max
             is_data[i - 1 : i + 1] = False
         elif is_firm and is_total or odds and is_expected:
             is_data[i], since = False, i + 1
-        elif i in named or is_firm or name == "sum" and i > 2:
+        elif i in named or is_firm or name == "sum" and odds > 10 and i > 2:
             doubts[i] = name
         elif i in tail and i in new and cells.set_apart(rows[i:])[0] and "" in cells.grid[rows[i]]:
             doubts[i] = ""
     last = max(i for i in np.flatnonzero(is_data) if i not in doubts or i < 2)
-    unsure = [i for i in doubts if is_data[i] and (i > last or i in named)]
+    unsure = [i for i in doubts if is_data[i] and (i > last or i in named or not doubts[i])]
     return list(rows[~is_data]), list(rows[unsure])
 
 
 def _labels(cells: Cells, rows: np.ndarray) -> pd.Series:
-    """Return the first word of each row, or its first cell where it has no place for words."""
+    """Return each row's first label. Near the end, a word in place of a number counts too."""
     labels = np.full(len(rows), "", dtype=object)
     labels[-10:] = [c if kinds_of(c) == "word" else "" for c in cells.grid[rows[-10:], 0]]
     for column in np.flatnonzero(~cells.valued)[:3]:

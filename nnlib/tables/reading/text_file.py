@@ -122,9 +122,10 @@ def _tidy_top(rows: list[list[str]], separator: str) -> None:
     width = Counter(map(len, sample[::-1][:30])).most_common(1)[0][0] if rows else 0
     for number, (row, below) in enumerate(zip(sample, sample[1:], strict=False)):
         is_over_data = 2 * sum(map(looks_like_number, below)) >= min(width, 4)
-        if COMMENT.match(row[0]) and (separator == " " or len(row[0]) > 1):
+        is_comment = COMMENT.match(row[0]) and len(row[0]) > 1  # a column may be called #
+        if is_comment or separator == " " and row[0].startswith(("#", "%")):
             names = list(filter(None, [row[0].lstrip("#% "), *row[1:]]))  # as np.savetxt has them
-            is_header = len(names) == width and is_over_data and not COMMENT.match(below[0])
+            is_header = len(names) == width and is_over_data and below[0][:1] != row[0][0]
             row[:] = names if is_header else [separator.join(row)]
         elif len(row) == width:
             return

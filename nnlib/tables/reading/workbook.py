@@ -87,7 +87,7 @@ def _sheet_parts(path: Path) -> dict[str, bytes]:
         if "xl/workbook.xml" not in archive.namelist():
             sheets = [n for n in archive.namelist() if re.match("content.xml|xl/worksheets/s", n)]
             if any(MERGED_DOWN.search(archive.read(sheet)) for sheet in sheets):
-                raise ValueError("Merged cells in this format would be gaps. Save it as .xlsx.")
+                raise ValueError("Merged cells are lost in this format. Save the file as .xlsx.")
             return {}
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
@@ -114,10 +114,8 @@ def _check_extent(xml: bytes) -> None:
 def _check_formulas(xml: bytes) -> list[str]:
     """Catch the cells that calamine hands over as empty, though they are not."""
     if b"<f" in xml and (cell := UNCOMPUTED.search(xml)):
-        raise ValueError(
-            f"Cell {cell[1].decode()} holds a formula that has never been worked out. "
-            "Open the workbook in your spreadsheet program and save it again."
-        )
+        cure = "Open the workbook in your spreadsheet program and save it again."
+        raise ValueError(f"Cell {cell[1].decode()} holds a formula with no result yet. {cure}")
     errors = ERROR_CELL.findall(xml) if b't="e"' in xml else []
     note = "Cells that show an error such as #DIV/0! were read as missing: {} in all, first at {}."
     return [note.format(len(errors), errors[0].decode())] if errors else []
