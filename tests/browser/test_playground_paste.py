@@ -1,6 +1,10 @@
 """Columns as people copy them are read right, or refused with the cause."""
 
 import pytest
+from playwright.sync_api import expect
+
+from nnlib import labs
+from tests.tables.cases import CASES
 
 ROWS = [(39.1, 3750, "wild"), (-4.25, 1200, "farmed"), (0.5, 980, "wild"), (12.0, 4100, "farmed")]
 X, Y = [list(row[:2]) for row in ROWS], [1, 0, 1, 0]
@@ -64,6 +68,57 @@ def test_each_form_gives_the_same_table(paste, form):
     table = {"columns": NAMES, "classes": ["farmed", "wild"], "X": X, "y": Y, "kind": "measured"}
     read = paste(FORMS[form])
     assert read.get("table") == table, read
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_cases_shared_with_read_table(run_js, case):
+    text, columns = CASES[case]
+    read = run_js(
+        "playground/paste",
+        """(m, text) => {
+          const sheet = m.readColumns(text, { rows: 2000, classes: 3 });
+          return sheet.columns.map((column) => {
+            const rows = [...column.cells.keys()].filter((row) => !m.isGap(column, row));
+            const values = column.numeric
+              ? m.numbersOf(column, rows, sheet)
+              : rows.map((row) => column.cells[row]);
+            const cells = column.cells.map((_, row) => values[rows.indexOf(row)] ?? null);
+            return [column.name.replace("column ", "column_"), cells];
+          });
+        }""",
+        text,
+    )
+    assert dict(read) == columns
+
+
+def test_a_dash_can_be_a_class(paste):
+    table = paste(CASES["plus and minus"][0])["table"]
+    assert (table["classes"], table["y"]) == (["+", "-"], [0, 1, 1, 0])
+
+
+def test_a_total_that_does_not_add_up_is_pointed_out(paste):
+    assert "Check line 6" in paste(sheet() + "80\t9000\tTotal\n")["report"]
+
+
+def test_she_sees_what_was_read_and_corrects_it(open_lab):
+    page = open_lab(labs.Playground(dataset="own"))
+    box, report = page.locator(".pg-paste textarea"), page.locator(".pg-report")
+    rows = page.locator(".pg-preview tbody tr")
+    box.fill("5\t10\t50\n1,250\t12%\t1\n2,5\t8%\t5\n3\t9%\t2\n4\t1%\t7\n9\t2%\t3\n")
+    page.get_by_label("header").select_option("1")
+    expect(report).to_contain_text("Read 5 rows")
+    expect(rows.first.locator("td")).to_have_text(["1.25", "0.12", "1", ""])
+    page.get_by_label("use line 6").uncheck()
+    expect(report).to_contain_text("Read 4 rows")
+    expect(page.get_by_label("use line 6")).to_be_focused()
+    page.get_by_label("decimal mark").select_option(",")
+
+    # None of those three answers applies to the next table, and it trains with no further press.
+    box.fill("".join(f"3.0{i}5\t{i * i}\t{'ab'[i % 2]}\n" for i in range(2, 10)))
+    expect(report).to_contain_text("Read 8 rows")
+    expect(rows.first.locator("td")).to_have_text(["3.025", "4", "a", ""])
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".pg-epoch b")).not_to_have_text("0")
 
 
 def test_without_a_header_the_first_row_is_data(paste):

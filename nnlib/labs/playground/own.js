@@ -1,10 +1,8 @@
-// The reader's own points: a pen to draw them with, and a box to paste columns into.
-import { element, setText } from "../kit/dom.js";
+// The pen with which the reader draws her own points.
+import { element } from "../kit/dom.js";
 import { extent, viewOf } from "./data.js";
-import { guessRoles, makeTable, PasteError, readColumns } from "./paste.js";
 
 const options = (pairs) => pairs.map(([value, text]) => element("option", { value }, text));
-const labelled = (text, input) => element("label", { class: "nn-choice" }, element("span", {}, text), input);
 
 // `place(point, isFirst)` draws or rubs out at a place on the plot.
 export function pen(ui, parent, change, report) {
@@ -64,74 +62,4 @@ export function pen(ui, parent, change, report) {
 function tidy(value, [low, high]) {
   const step = 10 ** Math.floor(Math.log10((high - low) / 1000));
   return Number((Math.round(value / step) * step).toPrecision(15));
-}
-
-export function pasteBox(ui, parent, change) {
-  const { most } = ui.content;
-  const text = element("textarea", {
-    rows: 4,
-    wrap: "off",
-    spellcheck: "false",
-    placeholder: "length\twidth\tkind\n4.7\t1.4\twild\n6.1\t2.3\tfarmed",
-  });
-  const roles = ["across", "up", "target"].map((role) => labelled(role, element("select", { onchange: use })));
-  const marks = [
-    ["", "work it out"],
-    [".", "point: 1.5"],
-    [",", "comma: 1,5"],
-  ];
-  const mark = element("select", { onchange: use }, ...options(marks));
-  const choices = element("div", { class: "nn-loose", hidden: "" }, ...roles, labelled("decimal mark", mark));
-  const message = element("div", { role: "status", class: "pg-report" });
-  const button = element("button", { type: "button", onclick: use }, "Use these columns");
-  const limits = `two of numbers, and a target of numbers or up to ${most.classes} classes. Up to ${most.rows.toLocaleString("en")} rows. Nothing leaves your computer.`;
-  const node = parent.appendChild(
-    element(
-      "div",
-      { class: "pg-paste" },
-      labelled(`Draw on the plot below, or paste columns here: ${limits}`, text),
-      choices,
-      element("div", { class: "pg-bar" }, button, message),
-    ),
-  );
-  let headings = null;
-
-  function use() {
-    try {
-      const sheet = readColumns(text.value, most);
-      const names = sheet.columns.map(({ name }) => name);
-      const guess = guessRoles(sheet, most);
-      // Her own choice of columns stands for as long as the table has the same ones.
-      if (headings !== JSON.stringify([names, guess])) {
-        guess.forEach((column, i) => {
-          roles[i].control.replaceChildren(...options([...names.entries()]));
-          roles[i].control.value = column;
-        });
-      }
-      headings = JSON.stringify([names, guess]);
-      choices.hidden = false;
-      const { table, report } = makeTable(
-        sheet,
-        roles.map(({ control }) => Number(control.value)),
-        most,
-        mark.value,
-      );
-      change({ points: table }, true);
-      tell(report, false);
-    } catch (error) {
-      if (!(error instanceof PasteError)) throw error;
-      tell(error.message, true);
-    }
-  }
-
-  function tell(words, isFault) {
-    setText(message, words);
-    message.classList.toggle("pg-fault", isFault);
-  }
-
-  ui.onReset(() => tell("", false));
-  return ({ dataset, points }) => {
-    node.hidden = dataset !== "own";
-    if (points.kind === "drawn" && !message.matches(".pg-fault")) tell("", false); // the paste was cleared
-  };
 }

@@ -1,142 +1,113 @@
 // Reads columns that were copied from a spreadsheet or a text file.
 // Whatever cannot be read throws a PasteError, whose message names the cause and the cure.
+import {
+  chooseSeparator,
+  commonest,
+  filled,
+  isMissing,
+  isNumber,
+  markShown,
+  split,
+  toNumber,
+  unitOf,
+} from "./paste_cells.js";
+import { findHeader, findOthers, withoutHash } from "./paste_rows.js";
 import { quote } from "./words.js";
 
 export class PasteError extends Error {}
 
 const MOST_CHARACTERS = 1_000_000;
 const MOST_COLUMNS = 100;
-const MISSING = /^(|na|n\/a|#n\/a|nan|null|[-–—?.])$/i;
-const SUMMARY = /^(grand )?(totals?|sum|mean|average):?$/i;
-const UNIT = /^[$€£]\s?|\s?[%€]$|\s[a-zµ°][a-z/²³]{0,5}$/i; // dropped if a whole column has the same one
-// A number with each decimal mark. The other mark, a space or an apostrophe may group its thousands.
-const NUMBER = {
-  ".": /^[-+]?(([1-9]\d{0,2}([,\s'’]\d{3})+|\d+)(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
-  ",": /^[-+]?(([1-9]\d{0,2}([.\s'’]\d{3})+|\d+)(,\d+)?|,\d+)(e[-+]?\d+)?$/i,
-};
+const MOST_OTHER_LINES = 200; // titles, comments and totals
+const NO_LABEL = /^(|na|n\/a|#n\/a|nan|null|\?)$/i; // among labels, a dash may well be a class
 
-const filled = (cells) => cells.filter(Boolean).length;
 const fold = (label) => label.normalize("NFKC").toLowerCase();
-
-function toNumber(text, mark) {
-  const plain = text.replaceAll("−", "-");
-  if (!NUMBER[mark].test(plain)) return NaN;
-  return Number(plain.replace(mark === "." ? /[,\s'’]/g : /[.\s'’]/g, "").replace(",", "."));
-}
-
-const isNumber = (text) => [".", ","].some((mark) => !Number.isNaN(toNumber(text.replace(UNIT, ""), mark)));
-
-// The lines that hold anything, each as { line, cells }. Quotation marks protect a separator.
-function split(text, separator) {
-  const gap = separator === " " ? " +" : `[${separator}]`;
-  const cell = new RegExp(
-    ` *(?:"((?:[^"]|"")*)"(?= *(?:${gap}|\n))|([^${separator}\n]*))( *\n|${separator === " " ? gap : ` *${gap}`})`,
-    "y",
-  );
-  const records = [];
-  let [cells, line] = [[], 1];
-  for (let match; (match = cell.exec(text));) {
-    cells.push((match[1]?.replaceAll('""', '"') ?? match[2]).trim());
-    const breaks = match[0].split("\n").length - 1;
-    if (match[3].endsWith("\n")) {
-      if (filled(cells)) records.push({ line, cells });
-      cells = [];
-    }
-    line += breaks;
-  }
-  return records;
-}
-
-// The separator is the one that leaves the largest share of numbers in the first lines.
-function chooseSeparator(text) {
-  const sample = `${text.split("\n", 40).join("\n")}\n`;
-  const merit = (separator) => {
-    const lines = split(sample, separator).filter(({ cells }) => cells.length > 1);
-    const cells = lines.flatMap((record) => record.cells.filter(Boolean));
-    // Commas and spaces also stand inside numbers and names, so the others win a close contest.
-    return (
-      ((", ".includes(separator) ? 1 : 2) * lines.length * (0.01 + cells.filter(isNumber).length)) / (cells.length || 1)
-    );
-  };
-  const separators = ["\t", ";", "|", ",", " "];
-  const merits = separators.map(merit);
-  return separators[merits.indexOf(Math.max(...merits))];
-}
-
-function commonest(values) {
-  const counts = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].reduce((best, entry) => (entry[1] >= best[1] ? entry : best))[0];
-}
+export const isGap = ({ cells, numeric }, row) => (numeric ? isMissing(cells[row]) : NO_LABEL.test(cells[row]));
+const someLines = (lines) => `line ${lines.slice(0, 5).join(", ")}${lines.length > 5 ? " and more" : ""}`;
 
 function mostlyNumbers(cells) {
-  const present = cells.filter((cell) => !MISSING.test(cell));
+  const present = cells.filter((cell) => !isMissing(cell));
   return 2 * present.filter(isNumber).length > present.length;
 }
 
-// Returns { columns: [{ name, cells, numeric }], lines, separator, notes }.
-export function readColumns(pasted, most) {
+// A few values, of which one is a word, are classes: 10 mg, 20 mg and placebo.
+function holdsNumbers(cells, most) {
+  const distinct = [...new Set(cells.filter((cell) => !isMissing(cell)))];
+  return mostlyNumbers(cells) && (distinct.length > most.classes || distinct.every(isNumber));
+}
+
+function recordsOf(pasted, most) {
   const tooMany = `The playground takes up to ${most.rows.toLocaleString("en")} rows`;
   if (pasted.length > MOST_CHARACTERS)
     throw new PasteError(
       `That is over a million characters. ${tooMany}; paste only the columns and rows that you need.`,
     );
-  const text = `${pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")}\n`;
+  const text = `${pasted.replace(/^\ufeff|\p{Cc}(?<![\t\r\n])/gu, "").replace(/\r\n?/g, "\n")}\n`;
   const separator = chooseSeparator(text);
-  const records = split(text, separator).filter(
-    ({ cells }) => !/^(# |sep=)/.test(cells.join(" ")) || separator === "\t",
-  );
+  const records = split(text, separator);
   if (!records.length)
     throw new PasteError("There is nothing here yet. Copy three columns and paste them into the box.");
-  const width = commonest(records.map(({ cells }) => cells.length));
+  if (records.length > most.rows + MOST_OTHER_LINES) throw tooManyRows(records.length, most);
+  let width = commonest(records.slice(-50).map(({ cells }) => cells.length));
+  while (width > 3 && records.every(({ cells }) => !cells[width - 1])) width -= 1; // a separator ends each line
   if (width < 3)
     throw new PasteError(
       `This has ${width} column${width > 1 ? "s" : ""}. Three are needed: two of numbers, to place each point, and its class or target.`,
     );
   if (width > MOST_COLUMNS)
     throw new PasteError(`This has ${width} columns, and the limit is ${MOST_COLUMNS}. Copy only those that you need.`);
+  return { records, separator, width };
+}
 
-  const notes = [];
-  const numeric = Array.from({ length: width }, (_, i) =>
-    mostlyNumbers(records.slice(-50).map(({ cells }) => cells[i] ?? "")),
+const tooManyRows = (count, { rows }) =>
+  new PasteError(
+    `This has ${count.toLocaleString("en")} rows. The playground takes up to ${rows.toLocaleString("en")}; paste a random sample of them.`,
   );
-  // Above the first line with a number where numbers belong stand the header and any titles.
-  const isData = ({ cells }) => {
-    const entries = cells.filter((cell, i) => numeric[i] && !MISSING.test(cell));
-    return filled(cells) > 1 && entries.length > 0 && 2 * entries.filter(isNumber).length >= entries.length;
-  };
-  const first = records.findIndex(isData);
-  if (filled(numeric) < 2 || first < 0)
+
+function namesIn(header, width) {
+  let names = header ? withoutHash(header.cells) : [];
+  // Where spaces separate the columns, "24 h" is one name. Other names of two words cannot be matched.
+  if (filled(names.slice(width)))
+    names = names
+      .join("\n")
+      .replace(/(\d)\n(?=\p{L})/gu, "$1 ")
+      .split("\n");
+  if (filled(names.slice(width))) return [];
+  return names.length === width - 1 ? ["row", ...names] : names; // R gives its row names no heading
+}
+
+// Her corrections are `headerLine` (0 for none) and `isTicked(record)`. Each is undefined where she made none.
+// Returns the `columns` ({ name, cells, numeric }) of the `rows` in use, and all `records`, each with
+// the `reason` why it is left out, if it is.
+export function readColumns(pasted, most, { headerLine, isTicked = () => undefined } = {}) {
+  const { records, separator, width } = recordsOf(pasted, most);
+  const cellsOf = (rows, i) => rows.map(({ cells }) => cells[i] ?? "");
+  const numeric = Array.from({ length: width }, (_, i) => mostlyNumbers(cellsOf(records.slice(-50), i)));
+  if (filled(numeric) < 2)
     throw new PasteError(
       "Two columns of numbers are needed to place the points, and this has fewer. Check that the numbers hold no units or other text.",
     );
-  const above = records.splice(0, first);
-  const words = ({ cells }) => (cells.length < width - 1 ? 0 : cells.filter((cell) => !MISSING.test(cell)).length);
-  const mostWords = above.reduce((best, record) => Math.max(best, words(record)), 2);
-  const header = above.find((record) => words(record) === mostWords);
-  const skipped = above.filter((record) => record !== header).map(({ line }) => line);
-  if (records.at(-1).cells.some((cell) => SUMMARY.test(cell))) skipped.push(records.pop().line);
-  if (skipped.length) notes.push(`Not data, so skipped: line ${skipped.slice(0, 5).join(", ")}.`);
-  if (records.length > most.rows)
-    throw new PasteError(
-      `This has ${records.length.toLocaleString("en")} rows. ${tooMany}; paste a random sample of them.`,
-    );
-
-  // With spaces between the columns, a name of two words leaves no way to match names to columns.
-  const names = header && !filled(header.cells.slice(width)) ? header.cells : [];
-  if (names.length === width - 1) names.unshift("row"); // R gives its row names no heading
-  for (const { line, cells } of records) {
-    const tooShort = cells.length < width && filled(cells) > 1;
-    if (tooShort || filled(cells.slice(width)))
-      throw new PasteError(
-        `Line ${line} has ${cells.length} entries where the others have ${width}. Look there for a stray or missing separator.`,
-      );
+  const header =
+    headerLine === undefined ? findHeader(records, numeric) : records.find(({ line }) => line === headerLine);
+  const { reasons, doubts } = findOthers(records, header, numeric);
+  for (const record of records) {
+    const tick = record === header ? undefined : isTicked(record);
+    record.reason = tick ? undefined : (reasons.get(record) ?? (tick === false ? "unticked" : undefined));
   }
+  const rows = records.filter(({ reason }) => !reason);
+  if (rows.length > most.rows) throw tooManyRows(rows.length, most);
+  const names = namesIn(header, width);
   const columns = numeric.map((_, i) => {
-    const cells = records.map((record) => record.cells[i] ?? "");
-    return { name: names[i] || `column ${i + 1}`, cells, numeric: mostlyNumbers(cells) };
+    const cells = cellsOf(rows, i);
+    return { name: names[i] || `column ${i + 1}`, cells, numeric: holdsNumbers(cells, most) };
   });
-  return { columns, separator, notes, lines: records.map(({ line }) => line) };
+  const skipped = records.filter((record) => record.reason && record !== header).map(({ line }) => line);
+  const unsure = doubts.filter((record) => isTicked(record) === undefined).map(({ line }) => line);
+  const notes = [
+    skipped.length ? `Not used as data: ${someLines(skipped)}.` : "",
+    unsure.length ? `Check ${someLines(unsure)}, and untick it if it is a summary.` : "",
+  ].filter(Boolean);
+  return { columns, rows, records, header, separator, notes };
 }
 
 // A first guess at the columns for across, up and the target. It passes over a column of row numbers.
@@ -146,7 +117,7 @@ export function guessRoles({ columns }, most) {
   const useful = all.length > 3 && counts(columns[all[0]]) ? all.slice(1) : all;
   const numbers = useful.filter((i) => columns[i].numeric);
   const holdsClasses = ({ cells, numeric }) => {
-    const present = cells.filter((cell) => !MISSING.test(cell));
+    const present = cells.filter((cell) => !NO_LABEL.test(cell));
     const { size } = new Set(present.map(fold));
     return !numeric && size > 1 && size <= most.classes && 2 * present.length > cells.length;
   };
@@ -159,12 +130,9 @@ export function guessRoles({ columns }, most) {
 
 // The mark that a column's own numbers prove, else the one that the whole table does.
 function decimalMark(column, { columns, separator }) {
-  for (const cells of [column.cells, columns.flatMap((other) => (other.numeric ? other.cells : []))]) {
-    const proofs = (mark, other) => cells.filter((cell) => NUMBER[mark].test(cell) && !NUMBER[other].test(cell)).length;
-    const lead = proofs(".", ",") - proofs(",", ".");
-    if (lead) return lead > 0 ? "." : ",";
-  }
-  const unclear = column.cells.find((cell) => cell.includes(",") || (separator === ";" && cell.includes(".")));
+  const shown = markShown(column.cells) || markShown(columns.flatMap((other) => (other.numeric ? other.cells : [])));
+  if (shown) return shown;
+  const unclear = column.cells.find((cell) => cell.includes(",") || (separator === ";" && /\d\.\d/.test(cell)));
   if (unclear && isNumber(unclear))
     throw new PasteError(
       `In ${quote(column.name)}, ${quote(unclear)} could be a decimal or a number of thousands. Choose the decimal mark.`,
@@ -172,27 +140,32 @@ function decimalMark(column, { columns, separator }) {
   return ".";
 }
 
-function numbersOf(column, rows, sheet, chosenMark) {
-  const units = new Set(rows.map((row) => column.cells[row].match(UNIT)?.[0].trim()));
-  const cells = column.cells.map((cell) => (units.size === 1 ? cell.replace(UNIT, "") : cell));
-  const mark = chosenMark || decimalMark({ ...column, cells }, sheet);
+export function numbersOf(column, rows, sheet, chosenMark) {
+  const unit = commonest(rows.map((row) => unitOf(column.cells[row])));
+  const mark = chosenMark || decimalMark(column, sheet);
   return rows.map((row) => {
-    const value = toNumber(cells[row], mark);
+    const value = unitOf(column.cells[row]) === unit ? toNumber(column.cells[row], mark) : NaN;
     if (Math.abs(value) < 1e100) return value;
     const fault = Number.isNaN(value) ? `is not a number like 1${mark}5` : "is too large";
     throw new PasteError(
-      `On line ${sheet.lines[row]}, ${quote(column.cells[row])} in ${quote(column.name)} ${fault}. Correct it, or choose another column.`,
+      `On line ${sheet.rows[row].line}, ${quote(column.cells[row])} in ${quote(column.name)} ${fault}. Correct it, untick its line, or choose another column.`,
     );
   });
 }
 
-// Makes a table of the columns numbered in `roles`. Returns it with a report of how it was read.
+// Makes a table of the columns numbered in `roles`. Returns it with its lines and a report.
 export function makeTable(sheet, roles, most, mark = "") {
   if (new Set(roles).size < 3) throw new PasteError("Choose three different columns.");
   const [across, up, target] = roles.map((i) => sheet.columns[i]);
-  const isWhole = (row) => [across, up, target].every(({ cells }) => !MISSING.test(cells[row]));
-  const rows = [...sheet.lines.keys()].filter(isWhole);
-  const gaps = sheet.lines.filter((_, row) => !isWhole(row));
+  const width = sheet.columns.length;
+  for (const { line, cells } of sheet.rows)
+    if (cells.length < width || filled(cells.slice(width)))
+      throw new PasteError(
+        `Line ${line} has ${cells.length} entries where the others have ${width}. Look there for a stray or missing separator, or untick it.`,
+      );
+  const isWhole = (row) => !isMissing(across.cells[row]) && !isMissing(up.cells[row]) && !isGap(target, row);
+  const rows = [...sheet.rows.keys()].filter(isWhole);
+  const gaps = sheet.rows.filter((_, row) => !isWhole(row)).map(({ line }) => line);
   if (rows.length < 4)
     throw new PasteError(`Only ${rows.length} of the rows have all three values. At least 4 are needed.`);
   const [x1, x2] = [across, up].map((column) => numbersOf(column, rows, sheet, mark));
@@ -219,10 +192,7 @@ export function makeTable(sheet, roles, most, mark = "") {
   ];
   if (!target.numeric && new Set(rows.map((row) => target.cells[row])).size > classes.length)
     report.push("Labels that differ only in capitals are one class.");
-  if (gaps.length)
-    report.push(
-      `Left out for a missing value: ${gaps.length} (line ${gaps.slice(0, 5).join(", ")}${gaps.length > 5 ? " and more" : ""}).`,
-    );
+  if (gaps.length) report.push(`Left out for a missing value: ${gaps.length} (${someLines(gaps)}).`);
   const table = {
     columns: [across.name, up.name, target.name],
     classes,
@@ -230,5 +200,5 @@ export function makeTable(sheet, roles, most, mark = "") {
     y,
     kind: "measured",
   };
-  return { table, report: report.join(" ") };
+  return { table, lines: rows.map((row) => sheet.rows[row].line), report: report.join(" ") };
 }
