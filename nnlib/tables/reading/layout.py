@@ -17,8 +17,7 @@ def find_table(
     rows = np.flatnonzero(~np.isin(cells.lines, skip or []))
     if not len(rows):
         raise ValueError("The file is empty. Save or export the table again.")
-    width = cells.grid.shape[1]
-    top = rows[: SAMPLE_ROWS if width < 100 else 90]
+    top = rows[: SAMPLE_ROWS if cells.grid.shape[1] < 100 else 90]
     kinds = kinds_of(cells.grid[top])
     is_wide = cells.widths[top] >= np.median(cells.widths[top[-30:]])  # a device's notes are not
     body = kinds[is_wide][min(is_wide.sum() // 3 + 1, is_wide.sum() - 1) :]
@@ -32,7 +31,7 @@ def find_table(
 
     at = _find_header(cells, top, fits) if header is None else _given_header(cells, header)
     if at is None:
-        first, names = top[0 if header is False else np.argmax(fits & is_wide)], [""] * width
+        first, names = top[0 if header is False else np.argmax(fits & is_wide)], [""] * len(values)
         cure = f"If {cells.place(first)} holds the names, pass header={cells.lines[first]}."
         cells.notes.append(f"No header was found, so the columns are column_1 and so on. {cure}")
     else:
