@@ -8,7 +8,6 @@ import pandas as pd
 from nnlib.estimators import Classifier, Neural
 from nnlib.tables.audit.audit import Audit, audit
 from nnlib.tables.audit.inputs import with_text_names
-from nnlib.tables.audit.subjects import shared_measurements
 from nnlib.tables.evaluation.cautions import find_cautions
 from nnlib.tables.evaluation.compare import as_table, hold_out, scores_in_own_units, train_rounds
 from nnlib.tables.evaluation.curves import effect_curves
@@ -20,7 +19,6 @@ from nnlib.tables.evaluation.models import Models, choose_network
 from nnlib.tables.evaluation.preparation import prepared_width
 from nnlib.tables.evaluation.scores import Scorer, score_table
 from nnlib.tables.evaluation.verdict import OURS, judge
-from nnlib.tables.names import as_list, find_column
 from nnlib.tables.reading.cells import MAX_CELLS, check_size
 from nnlib.tables.report.methods_paragraph import write_methods
 from nnlib.tables.report.words import effects_table, write_verdict
@@ -33,10 +31,11 @@ def study(
     table: pd.DataFrame,
     target: str,
     group: str | None = None,
-    time: str | None = None,
+    time: str | bool | None = None,
     *,
     task: str | None = None,
     keep: Sequence[str] = (),
+    categories: Sequence[str] = (),
     network: Neural | Classifier | None = None,
     random_state: int = 0,
     verbose: int = 1,
@@ -55,12 +54,16 @@ def study(
     group : str, optional
         A column that names the subject, site or batch. A group is never split between training
         and testing, so the scores are for new groups.
-    time : str, optional
-        A column of dates or numbers. Each model is then tested only on later rows.
+    time : str or bool, optional
+        A column of dates or numbers, or True if the rows run from earliest to latest. Each model
+        is then tested only on later rows. False says that the order does not matter.
     task : {"regression", "classification"}, optional
-        By default, labels and a few small whole numbers are classes.
+        By default, labels are classes. So are a few small whole numbers, unless the inputs
+        follow their order, as with a rating.
     keep : list of str
         Columns to use even if they look like an ID, a subject or a leak, or hold a wild value.
+    categories : list of str
+        Columns whose numbers are only labels, such as diets 1 to 4.
     network : Neural or Classifier, optional
         An untrained network with your own settings, such as ``Neural([None, 16, None])``. Each
         fold trains a copy.
@@ -72,32 +75,22 @@ def study(
     Raises
     ------
     Question
-        If a column seems to name subjects, and neither ``group`` nor ``keep`` says so, or if a
-        value such as -999 lies far from all the others.
+        If random folds would flatter the score, because subjects repeat or the rows are a series,
+        or if a value such as -999 lies far from all the others. It names the arguments to pass.
     """
-    table = with_text_names(table)
-    names = list(table.columns)
-    check_size(len(names), MAX_COLUMNS, "columns")
-    check_size(table.size, MAX_CELLS, "cells")
-    target = find_column(target, names, "target")
-    group = None if group is None else find_column(group, names, "group")
-    time = None if time is None else find_column(time, names, "time")
-    if target in (group, time) or (group and group == time):
-        raise ValueError("target, group and time must be different columns.")
-    keep = [find_column(name, names, "keep") for name in as_list(keep)]
+    rows, columns = with_text_names(table).shape
+    check_size(columns, MAX_COLUMNS, "columns")
+    check_size(rows * columns, MAX_CELLS, "cells")
     if not isinstance(random_state, int | np.integer) or not 0 <= random_state < 2**32:
         raise ValueError(f"random_state must be a whole number such as 0, not {random_state!r}.")
 
-    found = audit(table, target, group, time, task, keep)
+    found = audit(table, target, group, time, task, keep, categories)
     check_size(
-        len(found.y) * prepared_width(found.inputs),
+        len(found.y) * prepared_width(found.inputs, len(found.y)),
         MAX_CELLS,
         "cells, once each category has a column",
     )
     folds = make_folds(found, random_state)
-    numbers = found.values[[column.name for column in found.inputs if column.kind == "number"]]
-    if found.times is None and (shared := shared_measurements(numbers, folds.units)):
-        found.cautions.append(shared)
     network = choose_network(network, bool(found.target.classes), int(random_state))
     trained, final = train_rounds(found, folds, network, int(random_state), verbose)
     return _conclude(found, folds, trained, final, int(random_state))

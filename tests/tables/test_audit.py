@@ -1,14 +1,14 @@
-"""What study makes of a table before it trains: columns, leaks, subjects and folds."""
+"""What study makes of a table before it trains: columns, the target, leaks and wild values."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 
-from nnlib import datasets
+from nnlib import datasets, read_table
 from nnlib.tables import Question
 from nnlib.tables.audit.audit import audit
-from nnlib.tables.audit.inputs import with_text_names
-from nnlib.tables.evaluation.folds import make_folds
+from nnlib.tables.audit.inputs import match
 
 N = 200
 
@@ -29,8 +29,8 @@ def classes(table):
     return table.assign(y=np.where(table["y"] > 50, "high", "low"))
 
 
-def look(table, target="y", group=None, time=None, task=None, keep=()):
-    return audit(table, target, group, time, task, list(keep))
+def look(table, target="y", **arguments):
+    return audit(table, target, **arguments)
 
 
 def fate(table, **column):
@@ -137,23 +137,6 @@ def test_nothing_is_left_out_of_clean_real_tables(load, target):
     assert len(look(load(), target).inputs) == load().shape[1] - 1
 
 
-@pytest.mark.parametrize("name", ["subject", "PatientID", "Versuchstier"])
-@pytest.mark.parametrize("as_text", [False, True])
-@pytest.mark.parametrize("order", [np.repeat, np.tile])
-def test_a_subject_column_gets_a_question(rng, name, as_text, order):
-    who = order(np.arange(40), 5)
-    table = pd.DataFrame(
-        rng.normal(size=(40, 3))[who] + rng.normal(0, 0.1, (N, 3)), columns=list("abc")
-    )
-    table = table.assign(
-        y=rng.integers(0, 2, 40)[who], **{name: [f"S{i}" for i in who] if as_text else who}
-    )
-    with pytest.raises(Question, match=f"group='{name}'"):
-        look(table)
-    assert look(table, group=name).columns[name][0] == "group"
-    assert name in look(table, keep=[name]).values
-
-
 def test_the_task_is_chosen_and_can_be_overruled(table, classes, rng):
     grades = table.assign(y=rng.integers(1, 6, N))
     tasks = [look(t).target.task for t in (table, classes, grades)]
@@ -170,6 +153,25 @@ def test_a_count_is_an_amount(table, rng):
     assert look(table.assign(y=rng.integers(0, 10, N))).target.task == "classification"
 
 
+def test_a_rating_is_an_amount_and_numbered_kinds_are_not(table, rng):
+    rating = pd.qcut(table["y"], 5, labels=False) + 1
+    found = look(table.assign(y=rating))
+    assert found.target.task == "regression" and list(found.y) == list(rating)
+    assert look(table.assign(y=rating), categories=["y"]).target.classes == [1, 2, 3, 4, 5]
+    kind = rng.integers(0, 5, N)
+    traits = pd.DataFrame(3 * rng.normal(size=(5, 6))[kind] + rng.normal(size=(N, 6)))
+    assert look(traits.assign(y=kind)).target.task == "classification"
+
+
+def test_categories_reads_codes_as_labels_now_and_when_predicting(table):
+    found = look(table.assign(diet=np.resize([1.0, 2, 3, 99], N)), categories="diet")
+    assert found.inputs[-1].categories == ["1", "2", "3", "99"]
+    values, notes = match(table[:2].assign(diet=[99, "2"]), found.inputs)
+    assert list(values["diet"]) == ["99", "2"] and not notes
+    with pytest.raises(ValueError, match="categories: .*Did you mean 'a'"):
+        look(table, categories=["A"])
+
+
 @pytest.mark.parametrize("name", ["b", "y"])
 @pytest.mark.parametrize("value", [-999, 5000])
 def test_a_wild_value_gets_a_question(table, name, value):
@@ -179,8 +181,94 @@ def test_a_wild_value_gets_a_question(table, name, value):
     assert len(look(table, keep=[name]).y) == N
 
 
-def test_a_long_tail_is_not_wild(table, rng):
-    assert fate(table, income=rng.lognormal(0, 3, N)).startswith("number")
+@pytest.mark.parametrize(
+    ("draw", "codes"),
+    [
+        (lambda rng: rng.uniform(315, 410, N), [-99.99]),
+        (lambda rng: rng.normal(18, 9, N), [-200]),
+        (lambda rng: rng.gamma(1.5, 200, N), [-200]),
+        (lambda rng: rng.normal(1970, 20, N).round(), [0]),
+        (lambda rng: rng.integers(1, 6, N), [98, 99]),
+        (lambda rng: rng.integers(1, 6, N), [-9]),
+        (lambda rng: rng.integers(0, 2, N), [77]),
+        (lambda rng: rng.normal(50, 10, N), [-999, 999]),
+    ],
+)
+def test_a_value_repeated_far_from_the_rest_gets_a_question(table, rng, draw, codes):
+    values = draw(rng).astype(float)
+    values[10:18] = np.resize(codes, 8)
+    with pytest.raises(Question, match=rf"Is ({codes[0]}|{codes[-1]}) in row 1[01] of 'c'"):
+        look(table.assign(c=values))
+
+
+def test_long_tails_doses_and_zeros_are_not_wild(table, rng):
+    for values in [
+        rng.lognormal(0, 3, N),
+        rng.choice([0.1, 1, 10, 100, 1000], N),
+        rng.choice([0, 1, 2, 5, 10, 50], N),
+        rng.uniform(200, 3000, N) * (rng.random(N) < 0.5),
+        rng.integers(-1, 30, N),
+        rng.negative_binomial(1, 0.1, N),
+    ]:
+        assert fate(table, c=values).startswith("number")
+
+
+def test_a_question_names_the_line_of_her_file(table, tmp_path):
+    table.loc[4, "b"] = -999
+    (tmp_path / "t.csv").write_text("My trial\n\n" + table.to_csv(index=False))
+    with pytest.raises(Question, match=r"(?s)Is -999 in line 8 .*missing=\['-999'\]"):
+        look(read_table(tmp_path / "t.csv"))
+
+
+def test_a_question_reads_as_one_in_a_notebook(capsys):
+    shell = InteractiveShell()
+    shell.run_cell("from nnlib.tables import Question\nraise Question('New or known?')")
+    shown = capsys.readouterr().out
+    assert "New or known?" in shown and "Traceback" not in shown and "raise" not in shown
+
+
+@pytest.mark.parametrize("noise", [0.15, 1, 10])
+@pytest.mark.parametrize("curve", [lambda x: x / 2, lambda x: 30 / (1 + np.exp((30 - x) / 6))])
+def test_a_dose_that_counts_up_is_an_input(rng, noise, curve):
+    dose = np.arange(1960, 2020)
+    table = pd.DataFrame({"剂量": dose, "b": rng.normal(size=60)})
+    table["y"] = curve(dose - 1960) + rng.normal(0, noise, 60)
+    assert look(table).columns["剂量"][0] == "number"
+
+
+def test_a_count_from_one_that_explains_the_target_is_not_dropped_in_silence(table):
+    table = table.assign(day=np.arange(1, N + 1), y=table["y"] + np.arange(N))
+    with pytest.raises(Question, match=r"keep=\['day'\]"):
+        look(table)
+    assert "day" in look(table, keep=["day"]).values
+    assert "day" not in look(table, time=False).values
+
+
+@pytest.mark.parametrize("name", ["min", 0])
+@pytest.mark.parametrize(
+    "column",
+    [
+        np.arange(N) % 2,
+        [[i % 3, 1] for i in range(N)],
+        [np.array([i, 1.5]) for i in range(N)],
+        [{"k": i % 3} for i in range(N)],
+        pd.period_range("2001-01", periods=N, freq="M"),
+        pd.period_range("2001", periods=N, freq="Q").astype(object),
+        pd.array([None, *range(1, 5)] * (N // 5), dtype="Int64"),
+        pd.array([None, True, False, True] * (N // 4), dtype="boolean"),
+        pd.to_timedelta(np.arange(N) % 7, unit="h"),
+        pd.cut(np.arange(N) % 9, 3),
+    ],
+)
+def test_any_name_and_any_type_of_cell_is_read(table, name, column):
+    table[name] = column
+    found = look(table)
+    assert list(found.columns) == ["a", "b", "y", str(name)]
+    assert len(match(table, found.inputs)[0]) == N
+
+
+def test_a_word_among_a_few_numbers_makes_them_labels(table):
+    assert "3 categories" in fate(table, cylinders=np.resize(["4", "6"] * 20 + ["rotary"], N))
 
 
 def test_text_that_is_numbers_dates_or_truths_is_given_its_type(table):
@@ -197,72 +285,7 @@ def test_ids_with_gaps_in_a_sorted_table_are_left_out(table, classes, rng):
         assert "left out a row number" in fate(unsorted.sort_values("y"), k=ids)
 
 
-def measured_again(rng, count):
-    who = np.arange(N) % count
-    readings = rng.normal(size=(count, 4))[who] + rng.normal(0, 0.1, (N, 4))
-    return pd.DataFrame(readings, columns=list("abcd")).assign(y=who % 2), who
-
-
-@pytest.mark.parametrize(
-    ("count", "label"), [(40, lambda i: 1000 + i * i), (8, "k{}".format), (8, int)]
-)
-def test_few_or_oddly_numbered_subjects_get_a_question(rng, count, label):
-    table, who = measured_again(rng, count)
-    with pytest.raises(Question, match="group='k'"):
-        look(table.assign(k=[label(i) for i in who]))
-
-
-def test_a_measurement_that_others_follow_is_no_subject(table, rng):
-    height = np.sort(rng.integers(150, 190, N))
-    table = table.assign(a=height + rng.normal(size=N), b=2 * height + rng.normal(size=N))
-    assert fate(table, height=height).startswith("number")
-
-
-def test_a_few_giants_do_not_make_the_rest_look_alike(table, rng):
-    size = rng.lognormal(0, 2, N)
-    counts = {name: rng.poisson(5 * size) for name in ["a", "b", "y", "votes"]}
-    assert look(table.assign(**counts)).columns["votes"][0] == "number"
-
-
-def test_subjects_in_the_index_are_seen(rng):
-    table, who = measured_again(rng, 40)
-    with pytest.raises(Question, match="group='mouse'"):
-        look(with_text_names(table.set_index(pd.Index(who, name="mouse"))))
-
-
-def test_a_subject_inside_an_id_stays_on_one_side(rng):
-    table, who = measured_again(rng, 40)
-    found = look(table.assign(tube=[f"P{i}_v{row // 40}" for row, i in enumerate(who)]))
-    assert not any(set(who[train]) & set(who[test]) for train, test in make_folds(found, 0).splits)
-
-
-def test_folds_keep_classes_in_proportion(table):
-    found = look(table.assign(y=np.arange(N) < 10))
-    assert [found.y[test].sum() for _, test in make_folds(found, 0).splits] == [2] * 5
-
-
-@pytest.mark.parametrize("kind", ["table", "classes"])
-def test_copies_stay_on_one_side_even_across_groups(request, kind):
-    half = request.getfixturevalue(kind)[:100]
-    doubled = pd.concat([half, half], ignore_index=True).assign(g=np.arange(N) // 2)
-    for found in [look(doubled.drop(columns="g")), look(doubled, group="g")]:
-        splits = make_folds(found, 0).splits
-        assert sorted(np.concatenate([test for _, test in splits])) == list(range(N))
-        assert not any(set(train % 100) & set(test % 100) for train, test in splits)
-    assert not any(set(train // 2) & set(test // 2) for train, test in splits)
-
-
-def test_rows_that_are_equal_by_chance_are_not_copies(table, rng):
-    coarse = table.assign(a=rng.choice(list("xyz"), N), b=rng.integers(0, 2, N))
-    assert make_folds(look(coarse), 0).description == "5 random folds"
-
-
-@pytest.mark.parametrize("group", [None, "site"])
-def test_no_fold_trains_on_the_future(table, rng, group):
-    days = pd.Timestamp(2024, 1, 1) + pd.to_timedelta(rng.integers(0, 30, N), unit="D")
-    table = table.assign(day=days, site=rng.integers(0, 8, N))
-    splits = make_folds(look(table, time="day", group=group), 0).splits
-    assert len(splits) == 5
-    for train, test in splits:
-        assert days[train].max() < days[test].min()
-        assert not group or not set(table["site"][train]) & set(table["site"][test])
+def test_a_count_that_starts_again_with_each_class_is_left_out_but_days_are_not(table, classes):
+    classes = classes.sort_values("y")
+    assert "left out a row number" in fate(classes, k=classes.groupby("y").cumcount() + 1)
+    assert fate(table, day=np.arange(N) % 40 + 1).startswith("number")

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from nnlib.tables.names import suggest
+from nnlib.tables.question import Question
 from nnlib.tables.reading.cells import as_text
 from nnlib.tables.reading.columns import Conventions, RawColumn
 
-MOST_CATEGORIES = 100
+CATEGORY_CELLS = 30_000_000  # the most that one column may grow to, as 0s and 1s
 GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # AA, Aa and aa differ in nothing but case
 
 
@@ -31,6 +33,41 @@ class Input:
         if self.kind == "date":
             return str(np.datetime64(int(np.floor(value)), "D"))
         return f"{value:.8g}"
+
+
+@dataclass(eq=False)
+class Column:
+    """A column on its way through the audit."""
+
+    name: str
+    kind: str
+    values: pd.Series  # floats, or text for a category
+    joined: list[list[str]] = field(default_factory=list)  # spellings that were read as one
+    is_trusted: bool = False  # the reader named it in an argument
+    fault: str | None = None  # why it is left out
+
+    @cached_property
+    def distinct(self) -> int:
+        """The number of different entries."""
+        return self.values.nunique()
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it holds whole numbers alone."""
+        return self.kind == "number" and bool((self.values.dropna() % 1 == 0).all())
+
+    @cached_property
+    def is_numbering(self) -> bool:
+        """Whether it counts off blocks of rows from 0 or 1, as 1, 1, 1, 2, 2, 2 does."""
+        values = self.values
+        is_dense = self.is_whole and values.min() in (0, 1) and values.max() < 1.5 * self.distinct
+        runs = (values != values.shift()).sum() if is_dense else np.inf
+        return bool(runs <= min(2 * self.distinct, 0.6 * len(values)))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether its entries look like names, and not like amounts."""
+        return self.kind == "category" or self.is_numbering
 
 
 def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +93,7 @@ def typed(column: pd.Series, notes: list[str]) -> pd.Series:
         return column.dt.to_timestamp()
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return column
-    cells = column.astype(object).where(column.notna(), "").astype(str).to_numpy(dtype=object)
+    cells = column.astype(object).where(column.notna(), "").map(str).to_numpy(dtype=object)
     rules = Conventions(lambda position: f"row {column.index[position]}", notes=notes)
     read = RawColumn(str(column.name), cells, rules).read().set_axis(column.index)
     return column if read.dtype.kind == "O" else read
@@ -86,6 +123,8 @@ def spelling_key(text: str) -> str:
 def as_categories(column: pd.Series) -> tuple[pd.Series, list[list[str]]]:
     """Return each entry in its commonest spelling, and the sets of spellings that were joined."""
     entries = column.astype(object)
+    if pd.api.types.infer_dtype(entries).startswith("mixed"):  # a cell may hold a whole list
+        entries = entries.map(as_text, na_action="ignore")
     spellings: dict[str, list[object]] = {}
     for entry in entries.value_counts().index:
         if text := as_text(entry):
@@ -95,32 +134,59 @@ def as_categories(column: pd.Series) -> tuple[pd.Series, list[list[str]]]:
     return entries.map(names.get).astype(object), joined
 
 
-def describe(name: str, kind: str, values: pd.Series) -> Input:
-    """Record the range or the categories of a column."""
-    if kind == "category":
-        return Input(name, kind, categories=sorted(values.dropna().unique()))
-    column = Input(name, kind, float(values.min()), float(values.max()))
-    if kind == "date":
-        days, span = values.dropna(), column.high - column.low
-        is_daily = span > 0 and np.median(np.diff(np.unique(days))) < 7
-        shows = {
-            "year": span > 365,
-            "week": span > 14 and is_daily,
-            "day": (days % 1).nunique() > 2,
-        }
-        column.cycles = [cycle for cycle, seen in shows.items() if seen]
-    return column
+def read_column(column: pd.Series, is_labels: bool, notes: list[str]) -> Column:
+    """Type a column of the reader's table."""
+    name = str(column.name)
+    try:
+        column = column if is_labels else typed(column, notes)
+    except ValueError as error:
+        if column.astype(str).nunique() > min(10, len(column) / 5):  # not 4, 6, 8 and "rotary"
+            raise Question(f"{error} In study, categories=[{name!r}] reads it as labels.") from None
+    kind = "category" if is_labels else kind_of(column)
+    values, joined = as_categories(column) if kind == "category" else (as_numbers(column), [])
+    return Column(name, kind, values.rename(None), joined)
+
+
+def most_categories(rows: int) -> int:
+    """Return how many of a column's categories are told apart: all, unless memory forbids."""
+    return int(np.clip(CATEGORY_CELLS // rows, 100, 2000))
+
+
+def describe(column: Column) -> tuple[Input, str]:
+    """Return a column's range or categories, for the models and in words."""
+    known, values = Input(column.name, column.kind), column.values.dropna()
+    if column.kind == "category":
+        known.categories = sorted(values.unique())
+        count = len(known.categories)
+        detail = f"{count:,} categories: " + ", ".join(known.categories[:5]) + ", …" * (count > 5)
+        if count > (most := most_categories(len(column.values))):
+            detail += f"; only the {most:,} commonest are told apart"
+    else:
+        known.low, known.high = float(values.min()), float(values.max())
+        detail = f"{known.show(known.low)} to {known.show(known.high)}"
+    if column.kind == "date":
+        span = known.high - known.low
+        is_daily = span > 14 and np.median(np.diff(np.unique(values))) < 7
+        shows = {"year": span > 365, "week": is_daily, "day": (values % 1).nunique() > 2}
+        known.cycles = [cycle for cycle, seen in shows.items() if seen]
+        detail += "".join(f"; also the time of {cycle}" for cycle in known.cycles)
+    if gaps := len(column.values) - len(values):
+        detail += f"; {gaps:,} missing"
+    joins = (f"; {' and '.join(map(repr, same))} read as one" for same in column.joined[:10])
+    return known, detail + "".join(joins)
 
 
 def match(table: pd.DataFrame, inputs: list[Input]) -> tuple[pd.DataFrame, list[str]]:
     """Return a new table's inputs in the form that training used, and notes on what is new."""
     table = with_text_names(table)
-    values, notes = {}, list[str]()
+    values, notes, needed = {}, list[str](), {column.name for column in inputs}
+    spellings: dict[str, list[str]] = {}
+    for name in table:
+        spellings.setdefault(name.strip().casefold(), []).append(name)
     for column in inputs:
         # A name in other capitals will do, unless that leaves a choice.
-        alike = [name for name in table if name.strip().casefold() == column.name.casefold()]
-        is_clear = len(alike) == 1 and alike[0] not in [other.name for other in inputs]
-        name = alike[0] if is_clear else column.name
+        alike = spellings.get(column.name.casefold(), [])
+        name = alike[0] if len(alike) == 1 and alike[0] not in needed else column.name
         if name not in table:
             raise ValueError(
                 f"The model needs a column {column.name!r}, which this table lacks. "

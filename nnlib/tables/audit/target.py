@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nnlib.tables.audit.inputs import as_categories, as_numbers, kind_of
+from nnlib.tables.audit.inputs import Column
+from nnlib.tables.audit.probe import as_matrix
 
 TASKS = ("regression", "classification")
 MOST_CLASSES = 100
@@ -22,17 +23,17 @@ class Target:
     classes: list
 
 
-def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[Target, np.ndarray]:
-    """Return the target, and its amounts or class numbers, with NaN where it is missing."""
-    name, kind = str(column.name), kind_of(column)
+def read_target(
+    column: Column, entries: pd.Series, task: str | None, notes: list[str]
+) -> tuple[Target, np.ndarray]:
+    """Return the target, and its amounts or class numbers. `entries` are the table's own."""
+    name, kind, values = column.name, column.kind, column.values
     if task not in (None, *TASKS):
         raise ValueError(f"task must be 'regression' or 'classification', not {task!r}.")
     if kind == "date":
         raise ValueError(f"The target {name!r} holds dates. Predict a number of days instead.")
-    is_numeric = kind == "number" or column.dtype.kind == "b"
-    values, joined = (as_numbers(column), []) if is_numeric else as_categories(column)
-    notes += [f"In the target, {same} were read as one class." for same in joined]
-    distinct = sorted(values.dropna().unique())
+    notes += [f"In the target, {same} were read as one class." for same in column.joined]
+    distinct = sorted(values.unique())
     if len(distinct) < 2:
         raise ValueError(
             f"The target {name!r} has fewer than two different values, so there is nothing to "
@@ -41,25 +42,47 @@ def read_target(column: pd.Series, task: str | None, notes: list[str]) -> tuple[
 
     task, reason = (task, "you asked for it") if task else _choose_task(kind, values)
     if task == "regression":
-        if not is_numeric:
+        if kind != "number" and entries.dtype.kind != "b":
             raise ValueError(
                 f"Regression needs numbers, but {name!r} holds labels such as {distinct[0]!r}. "
                 "Leave out task=, or turn the labels into numbers."
             )
-        return Target(name, task, reason, []), values.to_numpy()
+        return Target(name, task, reason, []), (values if kind == "number" else entries).to_numpy(
+            float
+        )
     if len(distinct) > min(MOST_CLASSES, max(2, values.count() / 2)):
         raise ValueError(
             f"The target {name!r} has {len(distinct)} different values in {values.count()} rows, "
             f"such as {str(distinct[0])!r}: too many to be classes (at most {MOST_CLASSES}, with "
             "several rows each). Join the rare ones, or write amounts as plain numbers."
         )
-    numbers = values.map({label: k for k, label in enumerate(distinct)}).to_numpy(dtype=float)
+    numbers = pd.factorize(values, sort=True)[0]
     # Each class is named by one of the table's own entries, so that True stays True and 2 stays 2.
-    entries = column.iloc[[np.argmax(numbers == k) for k in range(len(distinct))]].tolist()
-    classes = [
-        e if isinstance(e, int | float) else d for e, d in zip(entries, distinct, strict=True)
-    ]
+    own = entries.iloc[np.unique(numbers, return_index=True)[1]].tolist()
+    classes = [e if isinstance(e, int | float) else d for e, d in zip(own, distinct, strict=True)]
     return Target(name, task, reason, classes), numbers
+
+
+def with_order(target: Target, y: np.ndarray, values: pd.DataFrame) -> tuple[Target, np.ndarray]:
+    """Read numbered classes as amounts, if the inputs bear out their order, as with a rating.
+
+    Of all that a line can tell about a rating, most is its size. Kinds differ in many directions.
+    """
+    if len(target.classes) < 4:
+        return target, y
+    amounts = np.array(target.classes, dtype=float)[y]
+    rows = np.random.default_rng(0).permutation(len(y))[:2000]
+    X = as_matrix(values.iloc[rows, : max(5, len(rows) // 5)])
+    Y = np.column_stack([amounts[rows], pd.get_dummies(y[rows])])
+    Y -= Y.mean(axis=0)
+    weights, _, rank, _ = np.linalg.lstsq(X, Y)
+    chance = rank / (len(Y) - 1)  # the R² that a line reaches on noise
+    fits = (X @ weights).var(axis=0) / Y.var(axis=0) - chance
+    in_all = fits[1:] @ (1 - np.unique(y[rows], return_counts=True)[1] / len(Y))
+    if chance > 0.5 or fits[0] <= max(0.65 * in_all, 4 * np.sqrt(2 * rank) / len(Y)):
+        return target, y
+    reason = f"the target holds {len(target.classes)} whole numbers, whose order the inputs follow"
+    return Target(target.name, "regression", reason, []), amounts
 
 
 def _choose_task(kind: str, values: pd.Series) -> tuple[str, str]:

@@ -5,11 +5,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from nnlib.tables.audit.inputs import MOST_CATEGORIES, Input
+from nnlib.tables.audit.inputs import Input, most_categories
 
 DAYS_IN = {"year": 365.2425, "week": 7.0, "day": 1.0}
 
@@ -25,24 +22,17 @@ class NumberSteps:
     @classmethod
     def learn(cls, values: pd.Series, column: Input) -> Self:
         """Learn from the training rows."""
-        imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-        median = imputer.fit(values.to_numpy()[:, None]).statistics_[0]
-        return cls(float(median), bool(values.isna().any()), column.cycles)
-
-    def __post_init__(self) -> None:
-        # Fitted on what was learnt, the transformers come out the same when a file is loaded.
-        seen = [[self.median], [np.nan if self.has_gaps else self.median]]
-        imputer = SimpleImputer(strategy="median", add_indicator=True)
-        self._steps = make_pipeline(imputer, FunctionTransformer(self._with_cycles)).fit(seen)
+        median = float(values.median()) if values.count() else 0.0
+        return cls(median, bool(values.isna().any()), column.cycles)
 
     def apply(self, values: pd.Series) -> np.ndarray:
         """Return (rows, 1 or more) numbers."""
-        return self._steps.transform(values.to_numpy(dtype=float)[:, None])
-
-    def _with_cycles(self, filled: np.ndarray) -> np.ndarray:
+        numbers = values.to_numpy(dtype=float)[:, None]
+        filled = np.where(np.isnan(numbers), self.median, numbers)
         # As a point on a circle, 31 December lies next to 1 January.
-        angles = 2 * np.pi * (filled[:, :1] / [DAYS_IN[cycle] for cycle in self.cycles] % 1)
-        return np.hstack([filled, np.sin(angles), np.cos(angles)])
+        angles = 2 * np.pi * (filled / [DAYS_IN[cycle] for cycle in self.cycles] % 1)
+        flags = [np.isnan(numbers)] if self.has_gaps else []
+        return np.hstack([filled, *flags, np.sin(angles), np.cos(angles)])
 
 
 @dataclass
@@ -55,20 +45,16 @@ class CategorySteps:
     @classmethod
     def learn(cls, values: pd.Series, column: Input) -> Self:
         """Learn from the training rows."""
-        shares = values.fillna("").value_counts(normalize=True).head(MOST_CATEGORIES).sort_index()
+        shares = values.fillna("").value_counts(normalize=True)
+        shares = shares.head(most_categories(len(values))).sort_index()
         return cls(shares.index.tolist(), shares.tolist())
-
-    def __post_init__(self) -> None:
-        encoder = OneHotEncoder(
-            categories=[self.categories], handle_unknown="ignore", sparse_output=False
-        )
-        self._encoder = encoder.fit(np.array(self.categories, dtype=object)[:, None])
 
     def apply(self, values: pd.Series) -> np.ndarray:
         """Return (rows, categories) numbers."""
-        columns = self._encoder.transform(values.fillna("").to_numpy(dtype=object)[:, None])
+        places = pd.Index(self.categories).get_indexer(values.fillna(""))
+        columns = (places[:, None] == np.arange(len(self.categories))).astype(float)
         # A row of 0s is something that no model has seen. The average row is a safer stand-in.
-        columns[~columns.any(axis=1)] = self.shares
+        columns[places < 0] = self.shares
         return columns
 
 
@@ -90,6 +76,7 @@ def prepare(preparation: Preparation, values: pd.DataFrame) -> list[np.ndarray]:
     return [steps.apply(values[name]) for name, steps in preparation.items()]
 
 
-def prepared_width(inputs: list[Input]) -> int:
+def prepared_width(inputs: list[Input], rows: int) -> int:
     """Return about how many columns X will have."""
-    return sum(min(len(c.categories), MOST_CATEGORIES) or 1 + 2 * len(c.cycles) for c in inputs)
+    most = most_categories(rows)
+    return sum(min(len(c.categories), most) or 1 + 2 * len(c.cycles) for c in inputs)

@@ -1,0 +1,95 @@
+"""What a column's own values show: that it is empty, only numbers the rows, or has a wild value."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from nnlib.tables.audit.inputs import Column
+from nnlib.tables.audit.record import Audit
+from nnlib.tables.question import Question
+
+ROW_NUMBER = "a row number or ID: it tells of the table's order, not of what was measured"
+
+
+def why_it_is_empty(column: Column) -> str | None:
+    """Return why a column holds too little to learn from, or None."""
+    filled, rows, distinct = column.values.count(), len(column.values), column.distinct
+    # A few labels with blanks between them, as in a column of ticks, are worth keeping.
+    is_notes = column.kind == "category" and (distinct > 5 or filled < 0.2 * rows)
+    if filled == 0 or (not column.is_trusted and filled < (0.5 if is_notes else 0.1) * rows):
+        return f"mostly empty: filled in {filled:,} of {rows:,} rows" if filled else "empty"
+    if distinct == 1 and (filled > 0.9 * rows or column.kind == "date"):
+        return "the same in every row"
+    return None
+
+
+def why_it_names_rows(column: Column, found: Audit, is_alone: bool) -> str | None:
+    """Return why a column is a row number, an ID or free text, or None if it is not."""
+    values, distinct = column.values.dropna(), column.distinct
+    if column.kind == "category" and distinct > len(values) / 2:
+        return f"{distinct:,} different entries in {len(values):,} rows: an ID or free text"
+    if found.ties and (column.kind == "category" or column.is_numbering):
+        if pd.Series(found.units).groupby(values).nunique().max() == 1:
+            return "an ID: each entry lies in one group, so no test row's entry was trained on"
+    if not column.is_whole or distinct < max(20, len(values) / 4) or is_alone:
+        return None
+    # Doses and years also count up. Only a count that starts with the table is a row number.
+    if distinct == len(values) and values.min() in (0, 1) and values.max() < 1.5 * len(found.table):
+        return ROW_NUMBER
+    steps = np.diff(values)
+    only_rises = (steps > 0).all() or (steps < 0).all() or (steps == 1).mean() >= 0.9
+    return ROW_NUMBER if only_rises and is_sorted(found.y) else None
+
+
+def is_sorted(y: np.ndarray) -> bool:
+    """Say whether someone sorted the table by y. A response that grows does so in even steps."""
+    steps = np.diff(y)
+    if np.count_nonzero(steps) < len(pd.unique(y)) <= len(y) / 5:
+        return True
+    is_ragged = np.median(np.abs(np.diff(steps))) >= 0.7 * np.median(np.abs(steps))
+    return bool(is_ragged and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def ask_about_wild_values(columns: list[Column], place: Callable[[int], str]) -> None:
+    """Stop at a code such as -999, and at a slip of the keyboard. One alone can decide a score."""
+    doubted = [c for c in columns if c.kind == "number" and not c.is_trusted]
+    wild = [(column, value) for column in doubted for value in _wild_values(column.values)]
+    if not wild:
+        return
+    (column, value), names = wild[0], list(dict.fromkeys(column.name for column, _ in wild))
+    here = column.values == value
+    rest = column.values[~column.values.isin([v for c, v in wild if c is column])]
+    codes = list(dict.fromkeys(f"{value:.10g}" for _, value in wild))
+    raise Question(
+        f"Is {value:.10g} in {place(here.argmax())} of {column.name!r} a real value? "
+        + (f"It comes {here.sum():,} times. " if here.sum() > 1 else "")
+        + f"The others lie between {rest.min():g} and {rest.max():g}."
+        + (f" Such values also stand in {names[1:]}." if names[1:] else "")
+        + f'\nIf it means "missing" or is a slip, correct it, or pass missing={codes} to '
+        f"read_table, which reads it as missing in every column.\nIf it is real, pass keep={names}."
+    )
+
+
+def _wild_values(values: pd.Series) -> list[float]:
+    """Return the one to three values at either end that stand apart from all the others."""
+    distinct, counts = np.unique(values.dropna(), return_counts=True)
+    wild = []
+    for sign in (1, -1):  # the top, then the bottom, turned over
+        levels, sizes = sign * distinct[::sign], counts[::sign]
+        for count in range(min(3, len(levels) - 2), 0, -1):
+            rest, far, rows = levels[:-count], levels[-count:], sizes[-count:].sum()
+            gap, spread = far[0] - rest[-1], rest[-1] - rest[0]
+            is_repeated = rows >= 2 * count
+            if count > 1 and (not is_repeated or 2 * rows > sizes.sum() or np.ptp(far) > gap / 10):
+                continue
+            # A long tail, or doses of 1, 10 and 100, have wide gaps before the last one too.
+            ends_evenly = len(rest) >= 4 and rest[-1] - rest[len(rest) // 2] <= 0.8 * spread
+            ends_evenly &= np.diff(rest[-4:]).max() <= spread / 3
+            limit = (1 if is_repeated and len(rest) >= 10 else 4) if ends_evenly else 20
+            if sign < 0 < far[0] and rest[-1] <= 0 and is_repeated:  # alone in being negative
+                limit = 0.1 if len(rest) >= 20 else 1
+            if gap > limit * spread:
+                wild += list(sign * far)
+                break
+    return wild

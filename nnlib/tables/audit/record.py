@@ -1,0 +1,46 @@
+"""What the audit hands on: the rows and columns that go forward, and why the others do not."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from nnlib.tables.audit.groups import join, without_crowds
+from nnlib.tables.audit.inputs import Input
+from nnlib.tables.audit.target import Target
+from nnlib.tables.reading.read import place_of
+
+
+@dataclass
+class Audit:
+    """The outcome of `audit`. Each array has one entry for each row that is used."""
+
+    table: pd.DataFrame  # as the reader gave it
+    target: Target
+    y: np.ndarray  # amounts, or class numbers
+    positions: np.ndarray  # where in the table the row stands
+    rows_left_out: dict[str, list[str]]  # for each reason, the rows' labels
+    notes: list[str]  # how the table was read
+    cautions: list[str] = field(default_factory=list)  # what could make the scores mislead
+    columns: dict[str, tuple[str, str]] = field(default_factory=dict)  # name: (read as, detail)
+    inputs: list[Input] = field(default_factory=list)
+    values: pd.DataFrame = field(default_factory=pd.DataFrame)  # one column for each input
+    units: np.ndarray = field(init=False)  # rows with one number must not be split
+    ties: list[str] = field(default_factory=list)  # in words, what such rows have in common
+    times: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        self.units = np.arange(len(self.y))
+
+    def place(self, row: int) -> str:
+        """Name a used row as the reader sees it in her file."""
+        return place_of(self.table, self.table.index[self.positions[row]])
+
+    def tie(self, keys: np.ndarray, what: str) -> bool:
+        """Keep rows with equal keys together, unless that chains them into uneven clumps."""
+        most = max(len(keys) // 10, np.bincount(self.units).max(), 4)
+        units = join(self.units, without_crowds(keys, most))
+        if units.max() == self.units.max() or np.bincount(units).max() > most:
+            return False
+        self.units, self.ties = units, [*self.ties, what]
+        return True
