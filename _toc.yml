@@ -40,6 +40,7 @@ parts:
       - file: book/estimators
       - file: book/reading
       - file: book/tables
+      - file: book/audit
       - file: book/formats
       - file: book/reference
       - file: book/benchmarks
