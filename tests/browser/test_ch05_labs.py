@@ -57,7 +57,7 @@ def test_a_click_on_the_map_moves_the_start_and_play_walks_on(open_lab):
 
 
 @pytest.mark.parametrize(
-    ("b", "said"), [(6.2, r"is 11\.98\..*Well done"), (6.0, r"is 12\.\d\d\..*get below 12\?")]
+    ("b", "said"), [(6.2, r"is 11\.98\..*Well done"), (5.7, r"is 12\.\d\d\..*get below 12\?")]
 )
 def test_the_squares_ask_only_for_a_loss_that_she_has_not_reached(open_lab, b, said):
     page = open_lab(labs.ErrorsAsSquares(w=2, b=b))

@@ -136,8 +136,9 @@ export default lab((ui) => {
     const [x, y] = grid.locate(event);
     choose(cells.find((c) => x >= c.x && x < c.x + c.width && y >= c.y && y < c.y + CELL_HEIGHT));
   };
-  grid.svg.addEventListener("pointermove", point);
-  grid.svg.addEventListener("pointerdown", point);
+  // A finger chooses by a tap, so that a swipe only scrolls.
+  grid.svg.addEventListener("pointermove", (event) => event.pointerType === "touch" || point(event));
+  grid.svg.addEventListener("click", point);
   grid.onKeys("The arrow keys move from entry to entry.", (dx, dy) => {
     const ahead = (cell) => (cell.x - chosen.x) * dx - (cell.y - chosen.y) * dy;
     const inLine = cells.filter((cell) => (dx ? cell.y === chosen.y : cell.x === chosen.x) && ahead(cell) > 0);

@@ -2,7 +2,7 @@
 // Points and weights stay out: a link is easily passed on, and they may be private.
 import { quote } from "./words.js";
 
-const ADDED_BY_OTHERS = /^(utm_.*|fbclid|gclid|highlight)$/; // by mail, social sites and search
+const ADDED_BY_OTHERS = /^(utm_.*|fbclid|gclid)$/; // by mail and social sites
 const number = (text) => (/^\d*\.?\d+(e-?\d+)?$/.test(text) ? Number(text) : NaN);
 const within = (value, low, high) => low <= value && value <= high;
 const list = (text) => (text ? text.split(",") : []);
