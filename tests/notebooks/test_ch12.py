@@ -63,7 +63,10 @@ def test_the_concrete_report_says_what_the_chapter_reads_in_it(chapter):
     assert "standardised" in result.methods and "ridge regression" in result.methods
 
 
-def test_the_last_cell_shows_a_report_once_a_file_and_target_are_typed(cells):
+def test_the_last_cell_shows_a_report_once_a_file_and_target_are_typed(
+    cells, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
     book, shown = cells(12), []
     typed = book[-1].source.replace('my_file = ""', 'my_file = datasets.path("penguins.csv")')
     typed = typed.replace('my_target = ""', 'my_target = "sex"')
@@ -71,6 +74,7 @@ def test_the_last_cell_shows_a_report_once_a_file_and_target_are_typed(cells):
     exec(next(cell.source for cell in book if cell.cell_type == "code"), names)
     exec(typed, names | {"display": shown.append})
     (report,) = shown
+    assert "Use the" in (tmp_path / "my_report.html").read_text("utf-8")
     assert report.target.name == "sex" and report.scores.loc[report.best, "score"] > 0.85
 
 
