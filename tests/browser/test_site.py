@@ -206,7 +206,8 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
         for figure in lab.locator(".nn-draggable:visible").all()[:1]:
             before = picture(lab)
             box = in_view(figure)
-            chromium.swipe(page, box["x"] + 0.4 * box["width"], box["y"] + 30, 90, 20)
+            x, y = box["x"] + 0.4 * box["width"], box["y"] + 0.5 * box["height"]
+            chromium.swipe(page, x, y, 90, 20)
             assert picture(lab) != before, lab.get_attribute("aria-label")
         for handle in lab.locator(".nn-handle").all()[-1:]:
             before, box = lab.evaluate(VALUES), in_view(handle)
