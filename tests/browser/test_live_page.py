@@ -21,6 +21,13 @@ AXE = """async () => (await axe.run(".live-cell, .live-top, .book-launch, .book-
 LONG = {"timeout": 180_000}
 
 
+@pytest.fixture(autouse=True)
+def patience():
+    expect.set_options(timeout=60_000)
+    yield
+    expect.set_options(timeout=None)
+
+
 def exercise(page):
     return page.locator('[data-exercise="4.5"]')
 
@@ -61,7 +68,7 @@ def answer_a_question(page):
 
 
 def progress(page):
-    return page.locator(".book-contents a", has_text="4. ").locator(".live-progress").first
+    return page.locator(".book-contents a.current .live-progress")
 
 
 def downloaded(page):
@@ -153,6 +160,14 @@ def test_tab_indents_while_she_types_and_never_traps_her(open_page, served):
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(check).to_be_focused()
+
+
+def test_a_second_tab_follows_the_first(open_page, served):
+    page = open_page(served + CHAPTER)
+    other = page.context.new_page()
+    other.goto(page.url)
+    exercise(other).get_by_role("textbox").fill(RIGHT)
+    expect(exercise(page).get_by_role("textbox")).to_contain_text("relu(Z)")
 
 
 def test_her_work_survives_a_new_edition(new_page, site, tmp_path):

@@ -1,7 +1,7 @@
 // One live cell or code exercise: its editor, its buttons, and the keeping of her code.
 import { element, setText } from "../../../nnlib/labs/kit/dom.js";
 import { button, runner } from "./runner.js";
-import { CANNOT_KEEP, write } from "./work.js";
+import { CANNOT_KEEP, read, write } from "./work.js";
 
 const KEYS = "Shift+Enter runs it. Tab indents. To leave the editor, press Esc and then Tab.";
 const REWRITTEN = "The book has changed this code since you edited it. Your version is shown.";
@@ -14,7 +14,7 @@ export function bringToLife(cell, box, { key, record }, page) {
   const listing = input.querySelector("[class*=highlight-]");
   const stored = box.querySelector(".cell_output") ?? element("div");
   let solved = record?.mark === cell.mark ? record.solved : null;
-  let [editor, undone] = [null, null];
+  let [editor, undone, following] = [null, null, false];
   if (record && record.code !== cell.source) cell.edit = record.code;
   const code = () => cell.edit ?? cell.source;
 
@@ -30,8 +30,8 @@ export function bringToLife(cell, box, { key, record }, page) {
     onResult({ status }, { cells }) {
       const ran = cells.at(-1).edit ?? cell.source;
       if (ran !== code()) say("You have changed the code since this run.");
-      if (!exercise || ["stopped", "failed"].includes(status)) return;
-      solved = status === "right" ? ran : null;
+      if (status !== "right") return;
+      solved = ran;
       keep();
     },
   });
@@ -67,8 +67,19 @@ export function bringToLife(cell, box, { key, record }, page) {
     // An error or a hint is still of use while she mends the code. Praise and results are not.
     if (cell.edit === undefined || ["right", "ran"].includes(output.dataset.status)) forget();
     say(cell.edit === undefined ? "" : `Changed. Press ${exercise ? "Check" : "Run"}.`);
-    keep();
+    if (!following) keep();
     refresh();
+  }
+
+  // Without this, a tab that was left open could overwrite what she has since written in another.
+  async function followOtherTab(event) {
+    if (event.key !== key) return;
+    if (!(await openEditor())) return;
+    const latest = read(key);
+    solved = latest?.solved ?? null;
+    following = true;
+    editor.setText(latest?.code ?? cell.source);
+    following = false;
   }
 
   async function putBack() {
@@ -93,6 +104,7 @@ export function bringToLife(cell, box, { key, record }, page) {
     return editor;
   }
 
+  addEventListener("storage", followOtherTab);
   refresh();
   if (solved === code()) say("✓ You have solved this.");
   else if (cell.edit !== undefined && !exercise) say("You have changed this cell. Press Run.");

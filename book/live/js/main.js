@@ -75,11 +75,15 @@ function startPlayground(mount, page) {
     if (!box) return;
     watch.disconnect();
     const text = box.querySelector("textarea");
-    const request = () => ({ cells: [{ id: "playground", source: text.value, away: [] }] });
+    let ran;
+    const request = () => ({ cells: [{ id: "playground", source: (ran = text.value), away: [] }] });
     const { bar, output, forget } = runner({ python: page.python, label: "Run", request });
     text.readOnly = false;
     text.after(bar, output);
-    text.addEventListener("change", forget);
+    // The output goes when she edits the program, or when the playground writes another.
+    const forgetIfChanged = () => text.value === ran || forget();
+    text.addEventListener("input", forgetIfChanged);
+    new MutationObserver(forgetIfChanged).observe(mount, { attributeFilter: ["aria-pressed"], subtree: true });
   }
   attach();
 }

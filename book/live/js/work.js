@@ -22,7 +22,7 @@ function attempt(action, otherwise) {
 
 const keysUnder = (prefix) => attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix)), []);
 
-function read(key) {
+export function read(key) {
   const record = attempt(() => JSON.parse(localStorage.getItem(key)));
   return record?.version === VERSION ? record : undefined;
 }
