@@ -24,6 +24,11 @@ parts:
     chapters:
       - file: notebooks/11_when_training_goes_wrong
       - file: notebooks/12_your_own_table
+  - caption: Pictures and language
+    chapters:
+      - file: notebooks/14_automatic_gradients
+      - file: notebooks/15_pictures
+      - file: notebooks/16_the_next_letter
   - caption: Experiment
     chapters:
       - file: book/playground

@@ -27,7 +27,7 @@ class Stack:
         if type(layer) is Dense and type(last) is Dense and layer.inputs != last.units:
             raise ValueError(f"{layer} cannot follow {last}. Give it {last.units} inputs.")
         checks.check_layers([*self.layers, layer], self.dtype)
-        if draw and hasattr(layer, "weights") and not layer.weights.any():
+        if draw and np.size(getattr(layer, "weights", [])) and not layer.weights.any():
             inputs = layer.weights[..., 0].size  # how many weights lead into one unit
             # A ReLU silences half of what it is given, so its weights get twice the variance.
             gain = 2 if getattr(layer, "activation", None) in ("relu", "leaky_relu") else 1

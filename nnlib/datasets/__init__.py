@@ -6,6 +6,7 @@ Nothing is downloaded. ``files/CREDITS.md`` names the source, authors and licenc
 from nnlib.datasets.generated import five_rows, flower, noisy_linear, xor_rows
 from nnlib.datasets.playground import blobs, bumps, circle, plane, spiral, xor
 from nnlib.datasets.shipped import (
+    alice,
     breast_cancer,
     breast_cancer_arrays,
     concrete,
@@ -19,6 +20,7 @@ from nnlib.datasets.shipped import (
 )
 
 __all__ = [
+    "alice",
     "blobs",
     "breast_cancer",
     "breast_cancer_arrays",

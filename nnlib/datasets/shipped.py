@@ -92,6 +92,14 @@ def penguins_arrays() -> tuple[np.ndarray, np.ndarray]:
     return X[measured], np.unique(names[measured], return_inverse=True)[1]
 
 
+def alice() -> str:
+    """Return *Alice's Adventures in Wonderland* (Carroll) as one line of 138,954 symbols.
+
+    They are the small letters, the space, the apostrophe, the comma and the full stop.
+    """
+    return " ".join(path("alice.txt").read_text(encoding="utf-8").splitlines())
+
+
 def concrete() -> pd.DataFrame:
     """Return 1,030 crushing tests of concrete (Yeh).
 

@@ -1,0 +1,116 @@
+// Turns a typed formula into a graph, and walks it as nnlib/autodiff.py does, on single numbers.
+import { relu, reluSlope, tanh, tanhSlope } from "../kit/network.js";
+
+export const LETTERS = ["w", "x", "b", "y"];
+const MOST_NODES = 20;
+const MOST_SYMBOLS = 80;
+
+// Each operation gives its value, and the slope of the link to each of its sources.
+const SIGNS = {
+  "+": { name: "sum", run: (a, b) => [a + b, 1, 1] },
+  "-": { name: "difference", run: (a, b) => [a - b, 1, -1] },
+  "*": { name: "product", run: (a, b) => [a * b, b, a] },
+  "/": { name: "division", run: (a, b) => [a / b, 1 / b, -a / b ** 2] },
+};
+const NEGATIVE = { name: "negative", run: (a) => [-a, -1] };
+const FUNCTIONS = new Map([
+  ["relu", (a) => [relu(a), reluSlope(a)]],
+  ["tanh", (a) => [tanh(a), tanhSlope(a)]],
+  ["exp", (a) => [Math.exp(a), Math.exp(a)]],
+  ["log", (a) => [Math.log(a), 1 / a]],
+]);
+const power = (n) => ({
+  name: n === 2 ? "square" : "power",
+  run: (a) => [a ** n, n && n * a ** (n - 1)],
+});
+
+const isNumber = (word) => /^\.?\d/.test(word ?? "");
+
+function words(formula) {
+  const plain = formula.toLowerCase().replace(/[−–]/g, "-").replaceAll("×", "*").replaceAll("÷", "/");
+  const spelt = plain.replaceAll("^", "**").replaceAll("²", "**2").replaceAll("np.", "");
+  return spelt.match(/\d+\.?\d*|\.\d+|[a-z]+|\*\*|\S/g) ?? [];
+}
+
+// The nodes, each after its sources, so the result is last. A fault is a SyntaxError for her to read.
+export function parse(formula) {
+  const rest = words(formula);
+  const nodes = [];
+  const refuse = (message) => {
+    throw new SyntaxError(message);
+  };
+  const take = (...wanted) => wanted.includes(rest[0]) && rest.shift();
+  const make = (kind, ...sources) => nodes[nodes.push({ ...kind, sources }) - 1];
+
+  function sum() {
+    let node = product();
+    for (let sign; (sign = take("+", "-")); ) node = make(SIGNS[sign], node, product());
+    return node;
+  }
+  function product() {
+    let node = signed();
+    for (let sign; (sign = take("*", "/")); ) node = make(SIGNS[sign], node, signed());
+    return node;
+  }
+  function signed() {
+    if (take("-")) return make(NEGATIVE, signed());
+    const node = single();
+    if (!take("**")) return node;
+    const bracket = take("(");
+    const sign = take("-") ? -1 : 1;
+    if (!isNumber(rest[0])) refuse("A power must be a plain number, as in w ** 2.");
+    const n = sign * Number(rest.shift());
+    if (bracket && !take(")")) refuse("A power must be a plain number, as in w ** 0.5.");
+    return make(power(n), node);
+  }
+  function bracketed() {
+    const node = sum();
+    return take(")") ? node : refuse(rest.length ? misplaced() : "A bracket is not closed.");
+  }
+  function single() {
+    const word = rest.shift() ?? refuse("The formula is not finished.");
+    if (word === "(") return bracketed();
+    if (isNumber(word)) return make({ name: word, number: Number(word) });
+    if (LETTERS.includes(word)) return nodes.find((node) => node.letter === word) ?? make({ name: word, letter: word });
+    if (!FUNCTIONS.has(word)) refuse(`“${word}” cannot stand here. Use w, x, b and y, with * to multiply.`);
+    if (!take("(")) refuse(`Put brackets after ${word}, as in ${word}(w).`);
+    return make({ name: word, run: FUNCTIONS.get(word) }, bracketed());
+  }
+  const misplaced = () =>
+    /^[\w(]/.test(rest[0]) ? `A sign is missing before “${rest[0]}”. Write * to multiply.` : `“${rest[0]}” cannot stand here.`;
+
+  const tooLong = `This picture has room for ${MOST_NODES} boxes. Try a shorter formula.`;
+  if (rest.length > MOST_SYMBOLS) refuse(tooLong);
+  sum();
+  if (rest.length) refuse(misplaced());
+  if (nodes.length > MOST_NODES) refuse(tooLong);
+  return nodes;
+}
+
+// Gives each node its value and the slopes of its links. Returns the result.
+export function forward(nodes, letters) {
+  for (const node of nodes) {
+    const sources = node.sources.map((source) => source.value);
+    [node.value, ...node.links] = node.run?.(...sources) ?? [node.number ?? letters[node.letter]];
+  }
+  return nodes.at(-1).value;
+}
+
+export const turns = (nodes) => nodes.filter((node) => node.run).reverse();
+
+// The slope that each node holds after so many operations have sent theirs back.
+export function backward(nodes, steps = nodes.length) {
+  const slopes = new Map([[nodes.at(-1), 1]]);
+  for (const node of turns(nodes).slice(0, steps)) {
+    node.sources.forEach((source, k) => {
+      slopes.set(source, (slopes.get(source) ?? 0) + slopes.get(node) * node.links[k]);
+    });
+  }
+  return slopes;
+}
+
+export function nudged(nodes, letters, letter, h = 1e-6) {
+  const [up, down] = [h, -h].map((by) => forward(nodes, { ...letters, [letter]: letters[letter] + by }));
+  forward(nodes, letters);
+  return (up - down) / (2 * h);
+}
