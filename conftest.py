@@ -17,8 +17,9 @@ def pytest_configure(config):
 
 
 def pytest_collect_file(file_path, parent):
-    # With --nbval, nbval collects the notebooks itself, and runs each in a kernel.
-    if file_path.suffix == ".ipynb" and not getattr(parent.config.option, "nbval", False):
+    # With either of these options, nbval collects the notebooks and runs each in a kernel.
+    in_kernels = parent.config.getoption("nbval", 0) or parent.config.getoption("nbval_lax", 0)
+    if file_path.suffix == ".ipynb" and not in_kernels:
         from book.testing.notebook_tests import Notebook  # slow, so only when needed
 
         return Notebook.from_parent(parent, path=file_path)

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: [".venv/", "_build/", ".page_cache/"] },
+  { ignores: [".venv/", ".cache/", "my_work/", "_build/", ".page_cache/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -3,17 +3,25 @@
 The settings in `jupyter/` have it save every widget's state, and call `before_save`.
 """
 
+import contextlib
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
 
 
-def before_save(model: dict[str, Any], **_: Any) -> None:
-    if model.get("type") == "notebook" and model.get("content"):
-        keep_shown_widgets(model["content"])
+def before_save(model: dict[str, Any], path: str, contents_manager: Any, **_: Any) -> None:
+    if model.get("type") != "notebook" or not (notebook := model.get("content")):
+        return
+    # JupyterLab leaves out the widgets of a kernel that has stopped. The last save has them.
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        earlier = json.loads(Path(contents_manager.root_dir, path.strip("/")).read_bytes())
+        state = notebook["metadata"]["widgets"][STATE]
+        state["state"] = earlier["metadata"]["widgets"][STATE]["state"] | state["state"]
+    keep_shown_widgets(notebook)
 
 
 def keep_shown_widgets(notebook: dict[str, Any]) -> None:

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from nbval.plugin import get_sanitize_patterns
 
 from book.refresh import tidy
+from book.testing.runs import run
 from nnlib import labs
 
 ROOT = Path(__file__).parents[2]
@@ -38,20 +40,36 @@ def test_every_cell_is_stored_tidily_and_compared(path):
 
 def test_a_changed_number_in_nnlib_fails_nbval(tmp_path):
     shutil.copytree(ROOT / "nnlib", tmp_path / "nnlib")
-    path = tmp_path / "nnlib/activations.py"
-    source = path.read_text(encoding="utf-8")
-    relu = "np.maximum(x, np.zeros(x.shape, x.dtype))"
-    assert relu in source
-    path.write_text(source.replace(relu, "np.maximum(x, 0.1)"), encoding="utf-8")
+    with open(tmp_path / "nnlib/activations.py", "a", encoding="utf-8") as source:
+        source.write("\ndef relu(x):\n    return np.maximum(x, 0.1)\n")
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-x", "notebooks/03_summing_relu_units.ipynb"],
+        [sys.executable, "-P", "-m", "pytest", "-x", "notebooks/03_summing_relu_units.ipynb"],
         cwd=ROOT,
-        env={**os.environ, "PYTHONPATH": str(tmp_path)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, [tmp_path, ROOT]))},
         capture_output=True,
     )
     assert done.returncode == 1
     assert b"Cell outputs differ" in done.stdout
     assert b"mismatch 'stdout'" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "change, repeated",
+    [
+        ("x = x / 16", True),
+        ("x /= 16", True),
+        ("y = rng.normal()", True),
+        ("x = halved()", True),
+        ("open('saved', 'w').close()", True),
+        ("y = x / 16", False),
+        ("x = np.zeros(2)", False),
+    ],
+)
+def test_a_cell_is_run_twice_if_it_changed_what_it_started_from(tmp_path, change, repeated):
+    start = "import numpy as np\nx, rng = np.ones(2), np.random.default_rng(0)"
+    cells = map(new_code_cell, [start, "def halved(): return x / 2", change])
+    nbformat.write(new_notebook(cells=list(cells)), tmp_path / "trial.ipynb")
+    assert list(run(tmp_path / "trial.ipynb", twice=True).repeated) == [2] * repeated
 
 
 def test_only_a_labs_decimals_are_overlooked():

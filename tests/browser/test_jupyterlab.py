@@ -1,72 +1,112 @@
-"""A lab in a real JupyterLab, on loopback: sliders reach Python, and Python reaches sliders."""
+"""A real JupyterLab, on loopback, opened by `run.py lab` in a clone of a small book."""
 
-import json
 import os
-import secrets
+import shutil
 import subprocess
-import sys
-import time
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from book.refresh import KERNEL
+from book.contents import ROOT
+from book.refresh import tidy
+from book.testing.jupyter import WAIT, choose, jupyterlab, open_notebook, run_py, wait_for_kernel
 from nnlib import labs
 
 EVERY_LAB = [
     name for name, kind in vars(labs).items() if labs.Lab in getattr(kind, "__mro__", ())[1:]
 ]
-CELLS = [
+BOTH_WAYS = [
     "from nnlib import labs\nlab = labs.OneHinge()\nlab",
     "print('w1 is', lab.w1)",
     "lab.b2 = -3.5",
     f"from ipywidgets import VBox\nVBox([getattr(labs, name)() for name in {EVERY_LAB}])",
 ]
-NO_NETWORK = [
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    "--LabApp.news_url=None",
-    "--LabApp.extension_manager=readonly",
+CHAPTER = [
+    "from nnlib import labs\nfrom nnlib.exercises import ask\nlabs.JoinTheDots()",
+    'ask("12.1")',
+    "def double(x):\n    return ...",
 ]
-WAIT = 120_000  # milliseconds
+# Has anywidget give up on every lab at once, as it does after two seconds on a slow laptop.
+NO_PATIENCE = """const timeout = AbortSignal.timeout;
+AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);"""
+GAVE_UP = "Failed to initialize model"
+
+
+def git(folder, *arguments):
+    command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    command += ["-c", "commit.gpgsign=false", *arguments]
+    return subprocess.check_output(command, cwd=folder, text=True)
+
+
+def write_notebook(path, sources, prose="# One"):
+    notebook = new_notebook(cells=[new_markdown_cell(prose), *map(new_code_cell, sources)])
+    tidy(notebook)
+    nbformat.write(notebook, path)
+
+
+def publish(upstream, edition):
+    prose = f"# One\n\nThe {edition} edition has a [manual](../book/manual.md)."
+    write_notebook(upstream / "notebooks/one.ipynb", CHAPTER, prose)
+    git(upstream, "add", ".")
+    git(upstream, "commit", "--quiet", "--message", edition)
+
+
+def clone_a_small_book(folder):
+    if not shutil.which("git"):
+        pytest.skip("Install git to test a clone of the book.")
+    upstream = folder / "upstream"
+    left_out = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "book", upstream / "book", ignore=left_out)
+    for name in "run.py", "_config.yml", ".gitignore":
+        shutil.copy(ROOT / name, upstream)
+    (upstream / "notebooks").mkdir()
+    (upstream / "book/manual.md").write_text("# Manual\n\nEvery option is here.")
+    contents = "format: jb-book\nroot: notebooks/one\nchapters:\n- file: book/manual\n"
+    (upstream / "_toc.yml").write_text(contents)
+    git(upstream, "init", "--quiet")
+    publish(upstream, "first")
+    git(folder, "clone", "--quiet", upstream, "her book")
+    return upstream, folder / "her book"
+
+
+@pytest.fixture(scope="module")
+def running(browser, tmp_path_factory):
+    """Her folder, and the address of a JupyterLab that shows it."""
+    _, root = clone_a_small_book(tmp_path_factory.mktemp("lab"))
+    with jupyterlab(root) as address:
+        yield root / "my_work", address
 
 
 @pytest.fixture
-def notebook_url(browser, tmp_path):
-    notebook = new_notebook(cells=[new_code_cell(cell) for cell in CELLS])
-    notebook.metadata.kernelspec = KERNEL
-    nbformat.write(notebook, tmp_path / "trial.ipynb")
-    own = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    token = secrets.token_hex()
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", *NO_NETWORK]
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    settings = {**os.environ, **own, "JUPYTER_TOKEN": token}
-    with subprocess.Popen(command, cwd=tmp_path, env=settings) as server:
-        try:
-            # The server notes its port, and then writes this page for a browser to open.
-            for _ in range(WAIT // 100):
-                if server.poll() is not None or any(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
-                    break
-                time.sleep(0.1)
-            port = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_bytes())["port"]
-            yield f"http://127.0.0.1:{port}/lab/tree/trial.ipynb?token={token}"
-        finally:
-            server.terminate()
+def page(new_page, faults):
+    page = new_page(viewport={"width": 1280, "height": 1400})
+    page.set_default_timeout(WAIT)
+    expect.set_options(timeout=WAIT)
+    yield page
+    expect.set_options(timeout=None)
+    faults[:] = [fault for fault in faults if GAVE_UP not in fault]
 
 
 def run_cell(page, number):
     page.locator(".jp-CodeCell .cm-content").nth(number).click()
     page.keyboard.press("Control+Enter")
     cell = page.locator(".jp-CodeCell").nth(number)
-    expect(cell.locator(".jp-InputPrompt")).to_have_text(f"[{number + 1}]:", timeout=WAIT)
+    expect(cell.locator(".jp-InputPrompt")).to_have_text(f"[{number + 1}]:")
     return cell
 
 
-def test_values_travel_both_ways(notebook_url, new_page):
-    page = new_page(viewport={"width": 1280, "height": 1400})
-    page.goto(notebook_url)
-    expect(page.get_by_text("| Idle")).to_be_visible(timeout=WAIT)
+def save(page):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        choose(page, "File", "docmanager:save")
+
+
+def test_values_travel_both_ways_however_slowly_a_lab_loads(running, page):
+    folder, address = running
+    write_notebook(folder / "trial.ipynb", BOTH_WAYS)
+    page.add_init_script(NO_PATIENCE)
+    open_notebook(page, address, "trial.ipynb")
     lab = run_cell(page, 0).locator("[data-lab=one_hinge]")
     start = lab.locator(".nn-stage").inner_html()
 
@@ -77,7 +117,81 @@ def test_values_travel_both_ways(notebook_url, new_page):
     expect(run_cell(page, 1).locator(".jp-OutputArea")).to_contain_text("w1 is 1.1")
 
     run_cell(page, 2)
-    expect(lab.locator("[data-value=b2]")).to_have_value("-3.5", timeout=WAIT)
+    expect(lab.locator("[data-value=b2]")).to_have_value("-3.5")
     assert lab.locator(".nn-stage").inner_html() != dragged
 
-    expect(run_cell(page, 3).locator("[data-lab]")).to_have_count(len(EVERY_LAB), timeout=WAIT)
+    expect(run_cell(page, 3).locator("[data-lab]")).to_have_count(len(EVERY_LAB))
+
+
+@pytest.mark.parametrize("attempt", range(int(os.environ.get("BOOK_RUN_ALLS", 1))))
+def test_run_all_draws_every_lab_on_a_slow_laptop(running, page, attempt):
+    folder, address = running
+    path = shutil.copy(ROOT / "notebooks/00_before_you_start.ipynb", folder / f"{attempt}.ipynb")
+    count = path.read_text(encoding="utf-8").count("nn-mount")
+    assert count >= 5
+    open_notebook(page, address, path.name)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    choose(page, "Run", "runmenu:run-all")
+    # The page may be too busy to answer for a while, so this asks only once a second.
+    page.wait_for_function(
+        """(count) => [...document.querySelectorAll("[data-lab]")]
+          .filter((lab) => lab.querySelector("svg *, input")).length === count""",
+        arg=count,
+        polling=1000,
+    )
+
+
+def test_a_term_of_use(tmp_path, page, faults):
+    upstream, root = clone_a_small_book(tmp_path)
+    hers = root / "my_work/one.ipynb"
+    question = page.locator("[data-lab=question]")
+
+    with jupyterlab(root) as address:
+        page.goto(address)
+        expect(page.get_by_role("heading", name="Start here")).to_be_visible()
+        page.get_by_role("link", name="One", exact=True).click()
+        wait_for_kernel(page)
+        run_cell(page, 0)
+        run_cell(page, 1)
+        question.get_by_role("textbox").fill("0.6")
+        question.get_by_role("textbox").press("Enter")
+        expect(question).to_have_attribute("data-verdict", "right")
+        page.locator(".jp-CodeCell .cm-content").nth(2).fill("def double(x): return (secret *")
+        (root / "my_work/patients.csv").write_text("secret")
+        save(page)
+
+        choose(page, "Kernel", "kernelmenu:restart")
+        page.get_by_role("button", name="Confirm Kernel Restart").click()
+        expect(page.get_by_text("Run its cell to wake it")).to_have_count(2)
+        wait_for_kernel(page)
+        save(page)
+        page.reload()
+        expect(page.get_by_text("Run its cell to wake it")).to_have_count(2)
+        expect(question.get_by_role("textbox")).to_have_value("0.6")
+        wait_for_kernel(page)
+        run_cell(page, 0)
+        run_cell(page, 1)
+        expect(page.get_by_text("Run its cell to wake it")).to_have_count(0)
+        expect(question).to_have_attribute("data-verdict", "right")
+        save(page)
+        page.get_by_role("link", name="manual").click()
+        expect(page.locator(".jp-MarkdownViewer:visible")).to_contain_text("Every option is here.")
+        page.goto("about:blank")
+    work = hers.read_bytes()
+    assert b"(secret *" in work
+
+    assert run_py(root, "build").wait() == 0
+    built = [path for path in (root / "_build/html").rglob("*") if path.is_file()]
+    assert root / "_build/html/notebooks/one.html" in built
+    assert [p for p in built if "patients" in p.name or b"(secret *" in p.read_bytes()] == []
+    assert git(root, "status", "--porcelain") == ""
+
+    publish(upstream, "second")
+    git(root, "pull", "--quiet", "--ff-only")
+    with jupyterlab(root) as address:
+        page.goto(address)
+        page.get_by_role("link", name="the new version").click()
+        expect(page.get_by_text("The second edition")).to_be_visible()
+        page.goto("about:blank")
+    assert hers.read_bytes() == work
+    assert (root / "my_work/patients.csv").read_text() == "secret"

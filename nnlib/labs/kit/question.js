@@ -55,7 +55,8 @@ function keep(question, answer, right) {
 
 export default lab((ui) => {
   const question = ui.spec.hint;
-  if (ui.values.answer === "" && recall(question)) ui.set({ answer: recall(question) });
+  // This browser has her latest answer. A saved notebook may hold an earlier one.
+  if (recall(question)) ui.set({ answer: recall(question) });
   let last = "";
   const show = ui.content.kind === "choice" ? choices(ui) : number(ui);
   return ({ answer }) => {

@@ -1,0 +1,51 @@
+"""Every example in the README, the manual and the docstrings is found and run."""
+
+import doctest
+import re
+from importlib import import_module
+from pathlib import Path
+from textwrap import dedent
+
+import numpy as np
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(r"^ *```python\n(.*?)^ *```", re.S | re.M)
+# Its blocks are three programs side by side, which test_other_libraries.py runs.
+APART = ROOT / "book/other_libraries.md"
+
+
+def holding(mark, paths):
+    found = [path for path in sorted(paths) if mark in path.read_text(encoding="utf-8")]
+    assert found
+    return pytest.mark.parametrize(
+        "path", found, ids=lambda path: path.relative_to(ROOT).as_posix()
+    )
+
+
+@pytest.fixture(autouse=True)
+def her_folder(tmp_path, monkeypatch):
+    """The examples run here, beside the files that the manual supposes she has."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rain, fertiliser = rng.uniform(0, 100, (2, 60)).round(1)
+    trial = pd.DataFrame({"field": [f"F{row // 3}" for row in range(60)], "rain": rain})
+    trial = trial.assign(fertiliser=fertiliser, harvest=rng.normal(rain + fertiliser, 20).round(1))
+    trial.to_excel("trial.xlsx", index=False)
+    trial.to_csv("trial.csv", index=False)
+    trial.drop(columns="harvest").head().to_csv("next_year.csv", index=False)
+
+
+@holding("```python", {ROOT / "README.md", *ROOT.glob("book/**/*.md")} - {APART})
+def test_the_examples_on_a_page_run_in_order(path):
+    names = {"__name__": "example"}
+    for number, block in enumerate(BLOCK.findall(path.read_text(encoding="utf-8")), 1):
+        exec(compile(dedent(block), f"example {number} of {path.name}", "exec"), names)
+
+
+@holding(">>> ", ROOT.glob("nnlib/**/*.py"))
+def test_the_examples_in_docstrings_show_what_they_say(path):
+    name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    result = doctest.testmod(import_module(name), extraglobs={"np": np}, verbose=False)
+    assert result.attempted and not result.failed
