@@ -64,7 +64,7 @@ class Playground(Lab):
     l2 = ladder(0.0, PENALTIES, "L2 penalty")
     inputs = shared(["x1", "x2"])
     hidden = shared([4, 2])
-    seed = shared(8)  # a start at which every ReLU unit is on for some rows
+    seed = shared(8)  # a start that trains with every activation; 0 does not under ReLU
     shuffle = shared(0)
     points = shared(data.NO_POINTS)
     weights = shared([])
