@@ -98,7 +98,8 @@ def test_the_digit_lab_gives_the_networks_probability(open_lab, run_js, reader):
     cross = [[[20, 20], [80, 80]], [[80, 20], [20, 80]]]
     p = reader.predict(np.array(run_js("digit_pixels", PIXELS, [cross])) / 16)[0]
     digit, chance = numbers(open_lab(labs.DrawADigit(reader, strokes=cross))).all_inner_texts()
-    assert int(digit) == p.argmax() and int(chance[:-1]) == pytest.approx(100 * p.max(), abs=2)
+    assert int(digit) == p.argmax()
+    assert int(chance.removeprefix("over ")[:-1]) == pytest.approx(100 * p.max(), abs=2)
     assert p.max() > 0.5  # the chapter says that the bars are not level for a scribble
 
 
