@@ -191,7 +191,7 @@ def test_a_term_of_use(tmp_path, page, faults):
     with jupyterlab(root) as address:
         page.goto(address)
         page.get_by_role("link", name="the new version").click()
-        expect(page.get_by_text("The second edition")).to_be_visible()
+        expect(page.get_by_role("paragraph").filter(has_text="second edition")).to_be_visible()
         page.goto("about:blank")
     assert hers.read_bytes() == work
     assert (root / "my_work/patients.csv").read_text() == "secret"
