@@ -57,7 +57,7 @@ def program(*names: str) -> str:
 def firefox() -> Iterator[Window]:
     binary = program("firefox-esr", "firefox")
     marionette = pytest.importorskip(
-        "marionette_driver.marionette", MISSING.format("marionette_driver")
+        "marionette_driver.marionette", reason=MISSING.format("marionette_driver")
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         # With port 0, Firefox takes a free one and notes it in the profile.
@@ -84,7 +84,7 @@ def firefox() -> Iterator[Window]:
 @contextmanager
 def webkit() -> Iterator[Window]:
     binary, xvfb = program("WebKitWebDriver"), program("Xvfb")
-    webdriver = pytest.importorskip("selenium.webdriver", MISSING.format("selenium"))
+    webdriver = pytest.importorskip("selenium.webdriver", reason=MISSING.format("selenium"))
     # WebKitGTK needs a screen. Xvfb is one that nobody sees, and prints its number when ready.
     command = [xvfb, "-displayfd", "1", "-screen", "0", "1280x900x24"]
     with running(command, output=subprocess.PIPE) as screen:
