@@ -33,7 +33,7 @@ def audit(
 ) -> Audit:
     """Decide what becomes of every row and column. The arguments are those of `study`."""
     source, table = table, with_text_names(table)
-    names, notes = list(table.columns), list(table.attrs.get("notes", []))
+    names, notes = list(table.columns), list(source.attrs.get("notes", []))
     target = find_column(target, names, "target")
     group = None if group is None else find_column(group, names, "group")
     clock = None if time is None or isinstance(time, bool) else find_column(time, names, "time")
@@ -123,5 +123,6 @@ def _judge(found: Audit, column: Column, is_alone: bool) -> None:
         known, detail = describe(column)
         found.inputs.append(known)
         found.columns[name] = (column.kind, detail)
-        if not column.is_trusted and column.is_whole and (np.diff(column.values) == 1).all():
-            found.cautions.append(f"{name!r} counts up by one. If it only numbers rows, drop it.")
+        if not column.is_trusted and column.is_whole and column.distinct == len(found.y):
+            if (np.diff(column.values) > 0).mean() > 0.95:
+                found.cautions.append(f"{name!r} rises down the table. If it is an ID, drop it.")

@@ -34,11 +34,13 @@ def why_it_names_rows(column: Column, found: Audit, is_alone: bool) -> str | Non
             return "an ID: each entry lies in one group, so no test row's entry was trained on"
     if not column.is_whole or distinct < max(20, len(values) / 4) or is_alone:
         return None
-    # Doses and years also count up. Only a count that starts with the table is a row number.
-    if distinct == len(values) and values.min() in (0, 1) and values.max() < 1.5 * len(found.table):
-        return ROW_NUMBER
     steps = np.diff(values)
-    only_rises = (steps > 0).all() or (steps < 0).all() or (steps == 1).mean() >= 0.9
+    counts_up = (steps == 1).mean() >= 0.9
+    # Doses and years also count up. Only a count that starts with the table is a row number.
+    if distinct == len(values) and values.min() in (0, 1):
+        if counts_up or values.max() < 1.5 * len(found.table):
+            return ROW_NUMBER
+    only_rises = counts_up or (steps > 0).all() or (steps < 0).all()
     return ROW_NUMBER if only_rises and is_sorted(found.y) else None
 
 

@@ -52,21 +52,18 @@ def find_copies(values: pd.DataFrame, y: np.ndarray, across_groups: bool) -> np.
 
 def deal(units: np.ndarray, classes: np.ndarray | None, count: int, seed: int) -> np.ndarray:
     """Give each row a fold below `count`: whole units, even sizes, and classes in proportion."""
-    units = np.unique(units, return_inverse=True)[1]
+    _, starts, units = np.unique(units, return_index=True, return_inverse=True)
     classes = np.zeros_like(units) if classes is None else classes
     shares = coo_array((1 / np.bincount(classes)[classes], (units, classes))).tocsr()
     sizes, weights = np.bincount(units), shares.max(axis=1).toarray().ravel()
     # The units that hold most of some class go first, while the rest can still even things out.
     luck = np.random.default_rng(seed).permutation(len(sizes))
-    order = np.lexsort((luck, shares.argmax(axis=1).ravel(), -weights))
+    order = np.lexsort((luck, classes[starts], -weights))
     fold = np.empty_like(order)
     fold[order] = np.arange(len(order)) % count
     if sizes.max() > 1:
-        first, held, rows = (
-            order[:PLACED_WITH_CARE],
-            np.zeros((count, shares.shape[1])),
-            [0] * count,
-        )
+        first = order[:PLACED_WITH_CARE]
+        held, rows = np.zeros((count, shares.shape[1])), np.zeros(count)  # each fold's, so far
         for unit, share in zip(first, shares[first].toarray(), strict=True):
             k = fold[unit] = np.lexsort((rows, (held @ share).round(12)))[0]
             held[k] += share

@@ -78,6 +78,7 @@ def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
             "Get one from read_table('your file') or pandas.DataFrame(...)."
         )
     renamed = table.set_axis([str(name) for name in table.columns], axis="columns")
+    renamed.attrs = {}  # or pandas would copy the notes for every step on every column
     if renamed.columns.has_duplicates:
         name = renamed.columns[renamed.columns.duplicated()][0]
         raise ValueError(f"Two columns are called {name!r}. Rename or drop one of them.")
@@ -141,7 +142,8 @@ def read_column(column: pd.Series, is_labels: bool, notes: list[str]) -> Column:
         column = column if is_labels else typed(column, notes)
     except ValueError as error:
         if column.astype(str).nunique() > min(10, len(column) / 5):  # not 4, 6, 8 and "rotary"
-            raise Question(f"{error} In study, categories=[{name!r}] reads it as labels.") from None
+            cure = f"For labels, give study categories=[{name!r}]; for subjects, group={name!r}."
+            raise Question(f"{error}\n{cure}") from None
     kind = "category" if is_labels else kind_of(column)
     values, joined = as_categories(column) if kind == "category" else (as_numbers(column), [])
     return Column(name, kind, values.rename(None), joined)
