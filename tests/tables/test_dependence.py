@@ -175,6 +175,13 @@ def test_ordinary_and_merely_sorted_tables_get_no_question(rng):
     assert "y" in audit(sorted_kinds(rng), "x0").values
 
 
+def test_a_curve_in_whole_numbers_among_many_columns_is_no_subject():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(600, 19))).assign(hour=rng.integers(0, 24, 600))
+    found = audit(table.assign(y=np.sin(table["hour"] / 2) + rng.normal(0, 0.3, 600)), "y")
+    assert found.columns["hour"][0] == "number"
+
+
 @pytest.mark.parametrize("target", ["Species", "Body Mass (g)", "Sex"])
 def test_the_raw_penguins_get_no_question(target):
     assert "Culmen Length (mm)" in audit(datasets.penguins_raw(), target).values

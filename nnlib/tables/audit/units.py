@@ -104,10 +104,12 @@ def _fall(column: Column, found: Audit, probe: Callable[..., Probe], *hidden: st
     offsets = pd.DataFrame(new).groupby(keys).transform("sum").to_numpy() - new
     doubts = [] if hidden or (column.fault and not column.is_label) else [0.2, 2]
     known = smallest(quick.errors(), *(new - offsets / (mates + doubt) for doubt in doubts))
-    # Holding out the least or the greatest amount tests extrapolation, and not memory.
-    values = column.values.iloc[rows]
-    is_scored = np.ones(len(rows), dtype=bool)
+    values, is_scored = column.values.iloc[rows], np.ones(len(rows), dtype=bool)
     if not column.is_label:
+        # A new amount is like the amounts on either side of it. At the ends there are none.
+        means = pd.DataFrame(new).groupby(keys).mean()
+        beside = (means.shift(1) + means.shift(-1)).fillna(0) / 2
+        new = smallest(new, new - beside.loc[keys].to_numpy())
         is_scored = values.between(values.min(), values.max(), "neither").to_numpy()
     return measure_fall(quick.Y[is_scored], known[is_scored], new[is_scored])
 
