@@ -217,7 +217,7 @@ def test_a_question_names_the_line_of_her_file(table, tmp_path):
     table.loc[4, "b"] = -999
     (tmp_path / "t.csv").write_text("My trial\n\n" + table.to_csv(index=False))
     with pytest.raises(Question, match=r"(?s)Is -999 in line 8 .*missing=\['-999'\]"):
-        look(read_table(tmp_path / "t.csv"))
+        look(read_table(tmp_path / "t.csv").drop(columns="a"))
 
 
 def test_a_question_reads_as_one_in_a_notebook(capsys):

@@ -107,7 +107,7 @@ def _fall(column: Column, found: Audit, probe: Callable[..., Probe], *hidden: st
     values, is_scored = column.values.iloc[rows], np.ones(len(rows), dtype=bool)
     if not column.is_label:
         # A new amount is like the amounts on either side of it. At the ends there are none.
-        means = pd.DataFrame(new).groupby(keys).mean()
+        means = pd.DataFrame(new).groupby(keys).mean() * bool(doubts)
         beside = (means.shift(1) + means.shift(-1)).fillna(0) / 2
         new = smallest(new, new - beside.loc[keys].to_numpy())
         is_scored = values.between(values.min(), values.max(), "neither").to_numpy()

@@ -121,20 +121,23 @@ def read_table(
         log.warning(note)
     table.attrs["notes"] = cells.notes
     if np.ptp(shifts := cells.lines[rows] - np.arange(len(rows))) == 0:
-        table.attrs["source"] = [cells.unit, int(shifts[0]), _fingerprint(table)]
+        table.attrs["source"] = [cells.unit, int(shifts[0]), _fingerprints(table)]
     return table
 
 
 def place_of(table: pd.DataFrame, label: object) -> str:
-    """Name a row as her file does if the table is still as it was read, or else by its label."""
-    unit, first, fingerprint = table.attrs.get("source", ("", 0, None))
-    if fingerprint and fingerprint == _fingerprint(table):
+    """Name a row as her file does if the rows are still as they were read, or else by its label."""
+    unit, first, as_read = table.attrs.get("source", ("", 0, []))
+    # She may have dropped, added or mended a few columns. The others show that no row has moved.
+    unchanged = [fingerprint in as_read for fingerprint in _fingerprints(table)]
+    if 2 * sum(unchanged) > len(unchanged) and table.index.equals(pd.RangeIndex(len(table))):
         return f"{unit} {first + label} of the {'sheet' if unit == 'row' else 'file'}"
     return f"row {label}"
 
 
-def _fingerprint(table: pd.DataFrame) -> int:
-    return len(table) + zlib.crc32(str(table.iloc[:100, :20].to_numpy().tolist()).encode())
+def _fingerprints(table: pd.DataFrame) -> list[int]:
+    columns = (column.tolist() for _, column in table.iloc[:100, :20].items())
+    return [len(table) + zlib.crc32(str(entries).encode()) for entries in columns]
 
 
 def _blank_text(table: pd.DataFrame, gaps: set[str], cells: Cells) -> None:
