@@ -5,14 +5,12 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.machine import describe, print_heading, print_row
 from nnlib import Neural, datasets
 
 SIZES = (100_000, 1_000_000)
-REPEATS = 3
 
 
 def jobs(rows: int) -> dict[str, Callable[[], object]]:
@@ -52,7 +50,7 @@ def main() -> None:
         small, large = map(jobs, SIZES)
         for name in small:
             pair = small[name], large[name]
-            times = np.median([[seconds(job) for job in pair] for _ in range(REPEATS)], axis=0)
+            times = [seconds(job) for job in pair]
             sizes = [megabytes(job) for job in pair]
             time_cells = [f"{times[0]:.2f}", f"{times[1]:.2f}", f"{times[1] / times[0]:.1f}"]
             size_cells = [f"{sizes[0]:.0f}", f"{sizes[1]:.0f}", f"{sizes[1] / sizes[0]:.1f}"]

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.machine import describe, print_heading, print_row
 from nnlib import Classifier, Neural, datasets
 
-REPEATS = 15
+REPEATS = 3
 RATE = 0.001
 LIKE_LOSS = 0.05  # final losses may differ by this share of a constant prediction's loss
 
@@ -106,9 +106,11 @@ def fit_torch(work: Workload) -> Predictor:
 def measure(work: Workload) -> list[str]:
     """Return one row of the table. The libraries take turns, so a busy spell hits all alike."""
     fits = [fit_nnlib, fit_sklearn, fit_torch]
-    seconds = np.empty((REPEATS + 1, len(fits)))
+    for fit in fits:
+        fit(work._replace(X=work.X[:500], y=work.y[:500], epochs=1))  # to warm up
+    seconds = np.empty((REPEATS, len(fits)))
     losses = np.empty(len(fits))
-    for repeat in range(REPEATS + 1):
+    for repeat in range(REPEATS):
         for number, fit in enumerate(fits):
             start = time.process_time()
             predict = fit(work)
@@ -118,7 +120,7 @@ def measure(work: Workload) -> list[str]:
     constant = np.log(work.layers[-1]) if work.classes else work.y.var()
     if not (np.ptp(losses) < LIKE_LOSS * constant and losses.max() < constant / 2):
         raise SystemExit(f"The losses {losses} are not alike, so the times cannot be compared.")
-    ours, *peers = seconds[1:].T  # the first round only warms up
+    ours, *peers = seconds.T
     ratios = [peer / ours for peer in peers]
     return [
         f"{'-'.join(map(str, work.layers))}, {len(work.X):,} rows, batch {work.batch}, "

@@ -158,7 +158,8 @@ class Estimator(BaseEstimator, ABC):
         """Read, split and scale the rows, and build the networks."""
         X, y = self._read(X, y, reset=True)
         is_plain = self.epochs is not None  # the chapters' network, with none of the recipe's help
-        widths = recipe.choose_widths(self.layers, X.shape[1], self._count_outputs(y))
+        layers = recipe.choose_layers(len(X), is_plain) if self.layers is None else self.layers
+        widths = recipe.choose_widths(layers, X.shape[1], self._count_outputs(y))
         count = int(self.networks or (1 if is_plain else recipe.choose_count(len(X), widths)))
         rng = np.random.default_rng(self.random_state)
         measured: np.ndarray | slice = slice(len(X))  # the rows that some network will train on
@@ -228,7 +229,7 @@ class Estimator(BaseEstimator, ABC):
     ) -> list[Split]:
         share = self.validation_split
         if share is None:
-            share = recipe.VALIDATION_SPLIT if len(y) >= recipe.FEWEST_ROWS_TO_SPLIT else 0
+            share = recipe.choose_validation_split(len(y), self.epochs is not None)
         return splitting.split(self._classes(y), groups, times, share, count, rng)
 
     def _take_over(self, draft: Self, training: Training) -> None:

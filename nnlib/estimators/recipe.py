@@ -12,21 +12,26 @@ from nnlib.estimators.training import Task, Training
 from nnlib.layers import Dense
 from nnlib.network import Network
 
-HIDDEN = (32, 32)
-NETWORKS = 5
-VALIDATION_SPLIT = 1 / NETWORKS  # so every row is held out from exactly one network
-FEWEST_ROWS_TO_SPLIT = 30  # with fewer, a handful of validation rows would say nothing
+NETWORKS = 5  # each holds out a different fifth, so every row is validated once
 S_SHAPED = ("tanh", "sigmoid")
 PENALTY = {"mse": 1.0, "binary_crossentropy": 0.3, "crossentropy": 0.3}
 STRENGTHS = (2, 0.2, 0.01)  # the multiples of the usual penalty that are tried, in turn
-CLEARLY_BETTER = 0.95  # a weaker penalty must bring the validation loss down to this share
 MAX_BATCH_OUTPUTS = 100_000_000  # training holds four copies of them, which makes some 3 GB
 
 
-def choose_widths(layers: Sequence[int | None] | None, inputs: int, outputs: int) -> list[int]:
+def choose_layers(rows: int, is_plain: bool) -> list[int | None]:
+    """Return two hidden layers. On a short table, narrow ones do as well in half the time."""
+    units = 64 if is_plain or rows > 1000 else 32
+    return [None, units, units, None]
+
+
+def choose_validation_split(rows: int, is_plain: bool) -> float:
+    """Return the share to hold out, or 0 if so few validation rows would say nothing."""
+    return 1 / NETWORKS if rows >= (30 if is_plain else 15) else 0
+
+
+def choose_widths(layers: Sequence[int | None], inputs: int, outputs: int) -> list[int]:
     """Fill in the widths that the data gives, and refuse any that disagree with it."""
-    if layers is None:
-        layers = [None, *HIDDEN, None]
     if not isinstance(layers, list | tuple | np.ndarray) or len(layers) < 2:
         raise ValueError(
             "layers must list every width from the inputs to the outputs, "
@@ -141,6 +146,8 @@ def train(
         penalties = [usual * strength for strength in STRENGTHS]
     else:
         penalties = [usual if l2 is None else float(l2)]
+    # With few rows a weaker penalty often wins by luck, so it must win by more.
+    clearly_better = 1 - max(0.02, 1.5 / math.sqrt(len(task.X)))
     kept: list[Training] = []
     for penalty in penalties:
         tries.append(latest := Training(task, penalty))
@@ -148,7 +155,7 @@ def train(
             latest.run_until_no_progress(bar)
         else:
             latest.run_for(epochs, bar)
-        if kept and latest.best_loss > CLEARLY_BETTER * kept[-1].best_loss:
+        if kept and latest.best_loss > clearly_better * kept[-1].best_loss:
             break
         kept.append(latest)
     best = kept[-1]
