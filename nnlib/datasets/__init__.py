@@ -17,6 +17,8 @@ from nnlib.datasets.shipped import (
     penguins_arrays,
     penguins_raw,
     seattle,
+    wages,
+    wages_arrays,
 )
 
 __all__ = [
@@ -39,6 +41,8 @@ __all__ = [
     "plane",
     "seattle",
     "spiral",
+    "wages",
+    "wages_arrays",
     "xor",
     "xor_rows",
 ]

@@ -100,6 +100,24 @@ def alice() -> str:
     return " ".join(path("alice.txt").read_text(encoding="utf-8").splitlines())
 
 
+def wages_arrays() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return the rows of `wages` as arrays, which need no pandas.
+
+    Returns
+    -------
+    X : array of shape (4360, 8)
+        Year, schooling, experience, hours, union, married, manufacturing and rural.
+    wage : array of shape (4360,)
+        US dollars an hour.
+    man : array of shape (4360,), integers
+        Whose row it is, from 0 to 544.
+    ethnicity : array of shape (4360,), text
+        "Black", "Hispanic" or "other".
+    """
+    text = np.loadtxt(path("wages.csv"), delimiter=",", skiprows=1, dtype="U8")
+    return text[:, 1:9].astype(float), text[:, 10].astype(float), text[:, 0].astype(int), text[:, 9]
+
+
 def concrete() -> pd.DataFrame:
     """Return 1,030 crushing tests of concrete (Yeh).
 
@@ -127,6 +145,15 @@ def penguins() -> pd.DataFrame:
 def penguins_raw() -> pd.DataFrame:
     """Return the 344 penguins as they were recorded: 17 columns, with codes, dates and notes."""
     return _table("penguins_raw.csv")
+
+
+def wages() -> pd.DataFrame:
+    """Return the pay of 545 young men in the US, in each year from 1980 to 1987 (BLS).
+
+    ``wage`` is in dollars an hour, ``schooling`` and ``experience`` are in years, and ``hours`` is
+    for an average week. ``union`` is 1 if a union's agreement set the wage.
+    """
+    return _table("wages.csv")
 
 
 def _table(name: str) -> pd.DataFrame:

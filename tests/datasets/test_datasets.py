@@ -54,6 +54,16 @@ def test_the_arrays_hold_the_rows_of_the_tables():
     assert np.array(["Adelie", "Chinstrap", "Gentoo"])[y].tolist() == birds["species"].tolist()
 
 
+def test_each_man_has_a_wage_in_each_year():
+    X, wage, man, ethnicity = datasets.wages_arrays()
+    table = datasets.wages()
+    np.testing.assert_allclose(np.column_stack([man, X, wage]), table.drop(columns="ethnicity"))
+    assert ethnicity.tolist() == table["ethnicity"].tolist()
+    assert man.tolist() == np.repeat(range(545), 8).tolist()
+    assert X[:, 0].tolist() == [*range(1980, 1988)] * 545
+    assert np.log(wage).mean() == pytest.approx(1.649, abs=0.001)  # as in the source
+
+
 def test_the_small_sets():
     X, y = datasets.five_rows()
     assert np.hstack([X, y]).tolist() == [[10, 9], [20, 13], [-20, 5], [-40, -2], [-3, -1]]
