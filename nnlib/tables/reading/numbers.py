@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -40,7 +40,6 @@ def split_suffix(text: str) -> tuple[str, str]:
     return (parts[1], parts[2].strip()) if parts and looks_like_number(parts[1]) else (text, "")
 
 
-@lru_cache(10_000)
 def to_number(text: str, decimal: str) -> float | None:
     """Return the number that `text` spells with this decimal mark, or None if it spells none."""
     if not text.isascii() and "No" not in map(unicodedata.category, text):  # 10² is not 102

@@ -109,8 +109,7 @@ def read_table(
         all_cells=cells.grid[rows[0] :].flat,
         notes=cells.notes,
     )
-    labels = [find_column(name, list(names.values()), "text") for name in as_list(text)]
-    columns = {}
+    columns, labels = {}, [find_column(n, list(names.values()), "text") for n in as_list(text)]
     for position, name in names.items():
         raw = RawColumn(name, cells.grid[rows, position], conventions)
         columns[name] = raw.text().astype("category") if name in labels else raw.read()

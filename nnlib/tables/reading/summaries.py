@@ -14,18 +14,19 @@ TOTAL = re.compile(
     r"(?i)((grand|sub)[- ]?)?(totaa?l[es]?|sum(a|me)?|mean|average|gesamt|итого|[合总小][计計]):?"
 )
 FOOTNOTE = re.compile(r"[*#†].* |\w+: ")
-STATISTICS = {"sum": np.sum, "mean": np.mean, "median": np.median, "min": np.min, "max": np.max}
-STATISTICS |= {"count": len, "sd": lambda x: x.std(ddof=1), "variance": lambda x: x.var(ddof=1)}
+STATISTICS: dict = {"sum": np.sum, "mean": np.mean, "median": np.median, "min": np.min, "n": len}
+STATISTICS |= {"max": np.max, "sd": lambda x: x.std(ddof=1), "variance": lambda x: x.var(ddof=1)}
 STATISTICS |= {"standard error": lambda x: x.std(ddof=1) / len(x) ** 0.5}
+SWAP_MARKS = str.maketrans(",.", ".,")
 FIRM = 500  # the odds against a match by luck that count as evidence
 
 
 def other_rows(cells: Cells, rows: np.ndarray) -> dict[str, list[int]]:
     """Return the rows to leave out, by their reason."""
     finders = {"names or comments": _repeats, "units or questions": _units, "remarks": _remarks}
-    found = {}
+    found: dict[str, list[int]] = {}
     for reason, find in finders.items():
-        found[reason] = list(find(cells, rows)) if len(rows) > 1 else []
+        found[reason] = find(cells, rows) if len(rows) > 1 else []
         rows = rows[~np.isin(rows, found[reason])]
     found["worked out from the other rows"], doubts = _summaries(cells, rows)
     if doubts:
@@ -45,7 +46,7 @@ def _repeats(cells: Cells, rows: np.ndarray) -> list[int]:
     return [row for row in alike if (cells.grid[row] == names).all()] + comments
 
 
-def _units(cells: Cells, rows: np.ndarray) -> np.ndarray:
+def _units(cells: Cells, rows: np.ndarray) -> list[int]:
     """Return the first rows if they have words in place of all numbers, and are no records."""
     grid, valued = cells.grid[rows[:SAMPLE_ROWS]], cells.valued
     for count, kinds in enumerate(kinds_of(grid[:4])):
@@ -54,11 +55,11 @@ def _units(cells: Cells, rows: np.ndarray) -> np.ndarray:
         is_record = len(words) + count < 2 or (grid[count + 1 :, labels] == row[labels]).any()
         has_words = "word" in kinds[valued] or words == {"-"}
         if not has_words or {"value", "flawed"} & set(kinds[valued]) or labels.any() and is_record:
-            return rows[:count]
-    return rows[:0]
+            return list(rows[:count])
+    return []
 
 
-def _remarks(cells: Cells, rows: np.ndarray) -> np.ndarray:
+def _remarks(cells: Cells, rows: np.ndarray) -> list[int]:
     """Return the rows after the last record, from the first that cannot be one with gaps."""
     tail = rows[1:][-60:]
     grid, apart = cells.grid[tail], cells.set_apart(tail)
@@ -74,14 +75,14 @@ def _remarks(cells: Cells, rows: np.ndarray) -> np.ndarray:
     start = max(np.flatnonzero(is_record), default=-1) + 1
     first = start + min(np.flatnonzero(is_remark[start:]), default=len(tail))
     runs_on = first < len(tail) and not apart[first] and is_sparse[start:first].all()
-    return tail[start if runs_on else first :]
+    return list(tail[start if runs_on else first :])
 
 
 def _summaries(cells: Cells, rows: np.ndarray) -> tuple[list[int], list[int]]:
     """Return the totals and other statistics, and the rows that may or may not be such."""
     if len(rows) < 3 or not cells.valued.any():
         return [], []
-    numbers = np.transpose([_numbers(cells.grid[rows, i]) for i in cells.valued.nonzero()[0][:6]])
+    numbers = np.transpose([_numbers(cells.grid[rows, i]) for i in cells.valued.nonzero()[0][:4]])
     labels, tail = _labels(cells, rows), range(max(len(rows) - 10, 2), len(rows))
     new = labels[~labels.duplicated(keep=False)]
     # "North Total" may sum up the rows from the first "North" on.
@@ -89,7 +90,7 @@ def _summaries(cells: Cells, rows: np.ndarray) -> tuple[list[int], list[int]]:
     groups = {i: at for i, t in new.items() if (at := starts.get(t.rpartition(" ")[0], i)) < i}
     named = {i for i, t in new.items() if TOTAL.fullmatch(t.split()[-1] if i in groups else t)}
     named |= {*labels.index[labels.isin([t for t in labels.unique() if "ubtotal" in t])]}
-    is_data, doubts, since = np.ones(len(rows), dtype=bool), {}, 0
+    is_data, doubts, since = np.ones(len(rows), dtype=bool), dict[int, str](), 0
     for i in sorted({*tail, *named, *groups}):
         is_new, follows = i in new or not labels[i], i in tail and not is_data[i - 1]
         bodies = [numbers[groups.get(i, since) : i] if i else numbers[1:]]
@@ -124,8 +125,9 @@ def _labels(cells: Cells, rows: np.ndarray) -> pd.Series:
 def _numbers(column: np.ndarray) -> np.ndarray:
     codes, entries = pd.factorize(column)
     decimal = "," if "," in marks_shown(list(map(as_text, entries[:50]))) else "."
-    values = np.array(pd.to_numeric(entries, errors="coerce"), dtype=float)  # the quick way
-    for i in np.flatnonzero(np.isnan(values) | (decimal == ",")):
+    plain = [str(e).translate(SWAP_MARKS) for e in entries] if decimal == "," else entries
+    values = np.array(pd.to_numeric(plain, errors="coerce"), dtype=float)  # the quick way
+    for i in np.flatnonzero(np.isnan(values)):
         values[i] = to_number(as_text(entries[i]), decimal)
     return np.where(np.abs(values) < 1e100, values, np.nan)[codes]
 
