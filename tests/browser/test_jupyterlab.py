@@ -1,5 +1,6 @@
 """A real JupyterLab, on loopback, opened by `run.py lab` in a clone of a small book."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import subprocess
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from book.contents import ROOT
 from book.refresh import tidy
@@ -31,6 +32,9 @@ CHAPTER = [
 # Has anywidget give up on every lab at once, as it does after two seconds on a slow laptop.
 NO_PATIENCE = """const timeout = AbortSignal.timeout;
 AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);"""
+SHOWN = """() => [...document.querySelectorAll(".jp-OutputArea-output")]
+  .filter((output) => /widget/i.test(output.dataset.mimeType) || output.querySelector(".nn-mount"))
+  .map((box) => (box.querySelector("[data-lab] :is(svg *, input)") ? "drawn" : box.textContent))"""
 GAVE_UP = "Failed to initialize model"
 
 
@@ -133,12 +137,10 @@ def test_run_all_draws_every_lab_on_a_slow_laptop(running, page, attempt):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     choose(page, "Run", "runmenu:run-all")
     # The page may be too busy to answer for a while, so this asks only once a second.
-    page.wait_for_function(
-        """(count) => [...document.querySelectorAll("[data-lab]")]
-          .filter((lab) => lab.querySelector("svg *, input")).length === count""",
-        arg=count,
-        polling=1000,
-    )
+    drawn = f"() => ({SHOWN})().filter((shown) => shown === 'drawn').length === {count}"
+    with contextlib.suppress(TimeoutError):
+        page.wait_for_function(drawn, polling=1000)
+    assert page.evaluate(SHOWN) == ["drawn"] * count
 
 
 def test_a_term_of_use(tmp_path, page, faults):
