@@ -70,8 +70,8 @@ EXERCISES = {
                 "It may or may not be. Work out first what calling everyone healthy would score."
             ),
             "It makes more mistakes than calling everyone healthy.": (
-                "The base rate is 98%. It may still be useful, if it catches the ill at the price "
-                "of false alarms, but only the confusion matrix can tell you that."
+                "Calling everyone healthy scores 98%. It may still be useful, if it catches the "
+                "ill at the price of false alarms, but only the confusion matrix can tell you."
             ),
             "A person it calls ill has a 97% chance of being ill.": (
                 "It is wrong about 3 people in 100, and only 2 in 100 are ill, so many of its "

@@ -8,7 +8,7 @@ const MIDDLE = 1.25;
 
 export default lab((ui) => {
   const { rows, labels, goal } = ui.content;
-  const baseRate = 1 - mean(labels);
+  const majority = 1 - mean(labels);
 
   const plane = ui.plot({
     title: "The two inputs",
@@ -29,7 +29,7 @@ export default lab((ui) => {
     alt: "The sigmoid, with benign tumours along the bottom and malignant ones along the top, each at its weighted sum.",
   });
   const showAccuracy = ui.readout("accuracy", "prediction");
-  ui.readout("base rate", "baseline")(percent(baseRate));
+  ui.readout("majority baseline", "baseline")(percent(majority));
   ui.controls(["w_radius", "w_texture", "b"]);
   const passThrough = (x, y) => ui.set({ b: -(ui.values.w_radius * x + ui.values.w_texture * y) });
   plane.onDrag(passThrough);
@@ -60,7 +60,7 @@ export default lab((ui) => {
     const verdict =
       asShown(score, 3) >= goal
         ? "That is about as well as a straight line can do here."
-        : asShown(score, 3) > asShown(baseRate, 3)
+        : asShown(score, 3) > asShown(majority, 3)
           ? `Can you reach ${100 * goal}%?`
           : "Calling every tumour benign does at least as well.";
     const count = wrong.filter(Boolean).length;
