@@ -15,7 +15,7 @@ from nnlib.labs.ch03 import BeatTheLine, DrawACurve, OneHinge, ThreeUnits
 from nnlib.labs.ch04 import PointAtAnEntry, ShapeRule
 from nnlib.labs.ch05 import DownTheBowl, ErrorsAsSquares, WalkTheSurface
 from nnlib.labs.ch06 import PassTheNudge, Stepper
-from nnlib.labs.ch07 import WatchTheHinges
+from nnlib.labs.ch07 import PollTheRows, WatchTheHinges
 from nnlib.labs.ch08 import MoveTheBoundary, MoveTheThreshold, TwoLosses
 from nnlib.labs.ch09 import HiddenLines, HiddenView, XorByHand
 from nnlib.labs.ch10 import DrawADigit, PushTheLogits, RaceTheOptimizers

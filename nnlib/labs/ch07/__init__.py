@@ -9,6 +9,7 @@ from nnlib.labs.base import Lab
 from nnlib.labs.controls import ladder, slider, toggle
 
 MOST_UNITS = 12
+POLLS, POLL_SIZES = 40, [1, 2, 4, 8, 16, 32, 64]
 TRAINING_ROWS = 935  # as many as the chapter has, once its test and validation rows are set aside
 
 
@@ -40,4 +41,28 @@ class WatchTheHinges(Lab):
             ).round(2),
             "start_weights": rng.normal(0, np.sqrt(2), MOST_UNITS).round(4),
             "start_biases": rng.normal(0, 1, MOST_UNITS).round(4),
+        }
+
+
+class PollTheRows(Lab):
+    """The way down for a line, according to all the rows and according to random batches."""
+
+    module = "poll_the_rows"
+    title = "Ask a batch for the way down"
+    hint = "Change the batch size, look through the batches, then move the line to its best place."
+
+    batch_size = ladder(4, POLL_SIZES, "batch size")
+    shown = slider(1, 1, POLLS, 1, "batch that is marked")
+    distance = slider(1.0, 0, 1, 0.1, "distance from the best line")
+
+    def content(self) -> dict[str, Any]:
+        rng = np.random.default_rng(0)
+        rows = np.hstack(datasets.seattle())
+        rest = rng.permutation(rows)[round(0.2 * len(rows)) :]
+        x, y = ((rest - rest.mean(axis=0)) / rest.std(axis=0)).round(2).T
+        return {
+            "x": x,
+            "y": y,
+            "best": np.polyfit(x, y, 1).round(6),
+            "batches": [rng.choice(len(x), max(POLL_SIZES), replace=False) for _ in range(POLLS)],
         }
