@@ -13,10 +13,12 @@ from scipy.special import xlogy
 from sklearn.linear_model import LogisticRegression, RidgeCV
 
 # The ways are tried on a sample of the rows. Past MOST_WORK, each column gets its safest way.
-MOST_ROWS, MOST_WORK = 2000, 2e9
+MOST_ROWS, MOST_WORK = 2000, 1e8  # the work is rows × columns²
 MOST_SINGLES = 20  # more doubtful columns than this are changed all together, not one by one
 # How much better the fit must be (in twice the log-likelihood) to leave the safest way.
-SOME_EVIDENCE, STRONG_EVIDENCE = 2, 15
+SOME_EVIDENCE, STRONG_EVIDENCE = 5, 15
+# In widths of a column's middle 90%: where new values stop, and where training values are far.
+NEAR, FAR = 1, 3
 
 
 class Way(NamedTuple):
@@ -75,22 +77,24 @@ def choose_scales(
         True for the models that will predict. A far value in a table may be a slip, but one that
         is typed in later is meant, so a column that clearly matters is then followed all the way.
     """
-    options = [_ways(numbers[j]) if j in numbers else [Way()] for j in range(X.shape[1])]
     targets = [Way()] if is_classes else _target_ways(y)
-    if is_final and not is_classes and len(targets) == 1:
-        for j in numbers:
-            if len(options[j]) == 1 and _clearly_matters(X[:, j], y):
-                options[j] = [Way()]
     rows = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
-    X, y = X[rows], y[rows]
-    is_settled = len(targets) == 1 and all(len(ways) == 1 for ways in options)
-    if is_settled or X.size * min(X.shape) > MOST_WORK / MOST_SINGLES or np.ptp(y) == 0:
-        return Scales.of([ways[0] for ways in options]), Scales.of(targets[:1])
+    can_try = len(rows) * X.shape[1] ** 2 <= MOST_WORK and np.ptp(y[rows]) > 0
 
-    def best_for(target: Way) -> tuple[float, list[Way]]:
-        return _search(options, lambda ways: _misfit(X, ways, y, target, is_classes))
+    def best_for(target: Way) -> tuple[float, list[Way], Way]:
+        is_logged = not np.isnan(target.shift)
+        options = [[Way()]] * X.shape[1]
+        for j, values in numbers.items():
+            options[j] = _ways(values, is_logged) if len(values) else [Way()]
+            is_free = is_final and not is_classes and not is_logged and len(options[j]) == 1
+            if is_free and _clearly_matters(X[:, j], y):
+                options[j] = [Way()]
+        if not can_try or max(len(targets), *map(len, options)) == 1:
+            return 0, [ways[0] for ways in options], target
+        sample = X[rows], y[rows]
+        return *_search(options, lambda ways: _misfit(*sample, ways, target, is_classes)), target
 
-    (_, ways), target = min(((best_for(t), t) for t in targets), key=lambda tried: tried[0][0])
+    _, ways, target = min(map(best_for, targets), key=lambda tried: tried[0])
     return Scales.of(ways), Scales.of([target])
 
 
@@ -100,20 +104,25 @@ def has_long_tail(values: np.ndarray) -> bool:
         return False
     if values.max() < 5 * values[values > 0].min():  # a logarithm would hardly bend these
         return False
-    centred = np.clip(values, *limits(values))
+    centred = np.clip(values, *_fences(values, NEAR))
     centred = (centred - centred.mean()) / centred.std()
     return bool(np.mean(centred**3) > 1)
 
 
-def limits(values: np.ndarray) -> tuple[float, float]:
-    """Return the range of the middle 90% of the values, widened by its own width on each side."""
-    low, high = (
-        np.quantile(values, 0.05, method="higher"),
-        np.quantile(values, 0.95, method="lower"),
-    )
+def _fences(values: np.ndarray, widths: float) -> tuple[float, float]:
+    """Return the range of the middle 90% of the values, widened on each side by `widths` of it."""
+    low = np.quantile(values, 0.05, method="higher")
+    high = np.quantile(values, 0.95, method="lower")
     if low >= high:  # nearly every row holds the same value
         low, high = values.min(), values.max()
-    return float(2 * low - high), float(2 * high - low)
+    return float(low - widths * (high - low)), float(high + widths * (high - low))
+
+
+def _limits(values: np.ndarray) -> tuple[float, float]:
+    """Return limits that pull in the far values, and leave all the others as they are."""
+    (low, high), (far_below, far_above) = _fences(values, NEAR), _fences(values, FAR)
+    usual = values[(far_below <= values) & (values <= far_above)]
+    return min(low, usual.min()), max(high, usual.max())
 
 
 def _clearly_matters(x: np.ndarray, y: np.ndarray) -> bool:
@@ -127,19 +136,23 @@ def _shift(values: np.ndarray) -> float:
     return 0.0 if values.min() > 0 else float(np.quantile(values[values > 0], 0.1, method="lower"))
 
 
-def _ways(values: np.ndarray) -> list[Way]:
+def _ways(values: np.ndarray, is_target_logged: bool) -> list[Way]:
     """Return the ways worth trying for an input, the safest first."""
-    if not len(values):
-        return [Way()]
-    low, high = limits(values)
-    free = Way(doubt=STRONG_EVIDENCE)
-    if not has_long_tail(values):
-        has_far_value = values.min() < low or values.max() > high
-        return [Way(low, high), free] if has_far_value else [Way(low, high)]
+    low, high = _limits(values)
+    is_long, has_far_value = has_long_tail(values), values.min() < low or values.max() > high
+    if not is_long and not has_far_value:
+        return [Way(low, high)]
+    # Under a log target, a tail in its own units grows exponentially. Stop where the data do.
+    free = Way(values.min(), values.max()) if is_target_logged else Way()
+    if not is_long:
+        return [Way(low, high), free._replace(doubt=STRONG_EVIDENCE)]
     shift = _shift(values)
-    least, most = np.exp(limits(np.log(values + shift))) - shift
-    logged = Way(max(least, values.min() / 4), most, shift)  # a new 0 counts as a small value
-    return [logged, Way(low, high, doubt=SOME_EVIDENCE), free]
+    least, most = np.exp(_limits(np.log(values + shift))) - shift
+    # The margin allows for rounding, and a new 0 counts as a small value.
+    logged = Way(max(least * (1 - 1e-9), values.min() / 4), most * (1 + 1e-9), shift)
+    if not has_far_value:
+        return [logged, free._replace(doubt=SOME_EVIDENCE)]
+    return [logged, Way(low, high, doubt=SOME_EVIDENCE), free._replace(doubt=STRONG_EVIDENCE)]
 
 
 def _target_ways(y: np.ndarray) -> list[Way]:
@@ -166,7 +179,7 @@ def _search(
     return least, chosen
 
 
-def _misfit(X: np.ndarray, ways: list[Way], y: np.ndarray, target: Way, is_classes: bool) -> float:
+def _misfit(X: np.ndarray, y: np.ndarray, ways: list[Way], target: Way, is_classes: bool) -> float:
     """Return minus twice a linear model's log-likelihood, plus the doubt in the ways."""
     X = Scales.of(ways).apply(X)
     X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
@@ -177,6 +190,5 @@ def _misfit(X: np.ndarray, ways: list[Way], y: np.ndarray, target: Way, is_class
     z = Scales.of([target]).apply(y[:, None])[:, 0]
     error = -RidgeCV(alphas=[0.01, 1, 100]).fit(X, z).best_score_  # each row held out in turn
     # A logarithm shrinks a miss by the size of the value. Adding that back makes scales comparable.
-    # And a long tail in its own units would make such a target grow exponentially: more doubt.
-    cost = doubt if np.isnan(target.shift) else 2 * z.sum() + 10 * doubt
-    return len(y) * np.log(max(error, np.finfo(float).tiny)) + cost
+    shrinkage = 0 if np.isnan(target.shift) else 2 * z.sum()
+    return doubt + len(y) * np.log(max(error, np.finfo(float).tiny)) + shrinkage

@@ -111,7 +111,8 @@ def _meaning(effect: Effect, target: Target, family: Family) -> str:
     if effect.copy_of is not None:
         return f"It repeats {effect.copy_of} in other units."
     if np.isnan(weight):
-        return "These rows cannot tell."
+        parts = ", the inputs part the classes completely" * bool(target.classes)
+        return f"These rows cannot tell: they are too few{parts}, or other inputs add up to this."
     step, compared = _comparison(effect)
     changes = [_change(step * value, family) for value in effect.estimate]
     what = target.name
