@@ -140,8 +140,8 @@ def test_each_fold_learns_from_its_own_rows_and_validates_as_it_is_tested(table,
     real, fit, before = compare.train_models, Neural.fit, table.copy()
     medians, given = [], []
 
-    def watched(found, folds, rows, *rest):
-        models = real(found, folds, rows, *rest)
+    def watched(found, rows, *rest):
+        models = real(found, rows, *rest)
         assert models.preparation["温度"].median == found.values["温度"].iloc[rows].median()
         medians.append((len(rows), models.preparation["温度"].median))
         return models
@@ -254,7 +254,7 @@ def test_a_row_that_decides_the_score_is_named(curved):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"a": rng.normal(size=40)})
     table["y"] = table["a"] + rng.normal(0, 0.3, 40) + 15 * (table.index == 7)
-    assert "Row 7 " in study(table, "y", network=QUICK, verbose=0).cautions[-1]
+    assert "row 7," in study(table, "y", network=QUICK, verbose=0).cautions[-1]
     assert not any("squared error" in caution for caution in curved.cautions)
 
 

@@ -32,7 +32,7 @@ class Input:
         """Write one of this column's values for a reader."""
         if self.kind == "date":
             return str(np.datetime64(int(np.floor(value)), "D"))
-        return f"{value:.8g}"
+        return f"{value:,.15g}" if abs(value) >= 10_000 and value % 1 == 0 else f"{value:.8g}"
 
 
 @dataclass(eq=False)

@@ -42,6 +42,6 @@ def _one_row_decides(found: Audit, held: HeldOut) -> list[str]:
     if found.target.classes or len(errors) < 30 or 2 * errors.max() <= errors.sum():
         return []
     return [
-        f"Row {found.positions[held.rows[errors.argmax()]]} (counted from 0) makes over half of "
-        "the linear model's squared error, so the scores rest on it. Check that row."
+        "Over half of the linear model's squared error comes from "
+        f"{found.place(held.rows[errors.argmax()])}, so the scores rest on it. Check that row."
     ]

@@ -36,13 +36,11 @@ def train_rounds(
     """Return each fold's models, and the final ones, which saw every row and will predict."""
     rounds = [train for train, _ in folds.splits] + [np.arange(len(found.y))]
     bar = tqdm(rounds, bar_format=PROGRESS, file=sys.stdout, disable=not verbose)
-    *trained, final = [train_models(found, folds, rows, network, seed) for rows in bar]
+    *trained, final = [train_models(found, rows, network, seed) for rows in bar]
     return trained, final
 
 
-def train_models(
-    found: Audit, folds: Folds, rows: np.ndarray, network: Neural | Classifier, seed: int
-) -> Models:
+def train_models(found: Audit, rows: np.ndarray, network: Neural | Classifier, seed: int) -> Models:
     """Learn the preparation, the scales and the models from these rows, and from no others."""
     values, y = found.values.iloc[rows], found.y[rows]
     preparation = learn_preparation(values, found.inputs)
@@ -56,16 +54,11 @@ def train_models(
     }
     models = train_linear(X, numbers, y, len(found.target.classes), len(rows) == len(found.y))
     models.preparation = preparation
-    add_network_and_trees(models, X, y, network, seed, **_validation(found, folds, rows))
+    # The network must pick its validation rows in the way that the held-out rows were picked.
+    groups = found.units[rows] if found.units.max() + 1 < len(found.y) else None
+    times = None if found.times is None else found.times[rows]
+    add_network_and_trees(models, X, y, network, seed, groups=groups, times=times)
     return models
-
-
-def _validation(found: Audit, folds: Folds, rows: np.ndarray) -> dict[str, np.ndarray]:
-    """The network must pick its validation rows as the held-out rows were picked."""
-    if found.times is not None:
-        return {"times": found.times[rows]}
-    has_groups = len(np.unique(folds.units)) < len(folds.units)
-    return {"groups": folds.units[rows]} if has_groups else {}
 
 
 def hold_out(found: Audit, folds: Folds, trained: list[Models], final: Models) -> HeldOut:

@@ -47,6 +47,6 @@ def _values_to_try(entries: pd.Series, is_category: bool) -> list:
     if is_category:
         return sorted(entries.value_counts().index[:MOST_CATEGORIES])
     values = np.unique(np.quantile(entries, np.linspace(0.025, 0.975, POINTS), method="nearest"))
-    if len(values) < 3 and entries.nunique() <= POINTS:  # such as a rare 1 among 0s
+    if len(values) < 2 and entries.nunique() <= POINTS:  # such as a rare 1 among 0s
         values = np.unique(entries)
     return values.tolist()

@@ -109,7 +109,7 @@ def learning(result: Findings, ax: Axes) -> Caption:
     assert result.models.network is not None
     history = result.models.network.history_
     plots.learning_curve(history, ax)
-    loss = "mean squared error" + " (log scale)" * result.models.is_logged
+    loss = "mean squared error" + " of logs" * result.models.is_logged
     ax.set(xlabel="epoch", ylabel="cross-entropy" if result.target.classes else loss)
     plain_numbers(ax.yaxis)
     first, last, epochs = history["loss"][0], history["loss"][-1], len(history["loss"])
