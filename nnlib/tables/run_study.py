@@ -111,7 +111,7 @@ def _conclude(found: Audit, folds: Folds, trained: list[Models], final: Models, 
         shown = scores.loc[list(OURS), "auc" if is_classes else "score"].idxmax()
     falls = importance(found, trained, folds.splits, shown, decision.measure, held.scale, seed)
     effects = estimate_effects(found, final, folds.units)
-    has_groups = found.times is None and 2 * len(np.unique(units)) <= len(units)
+    has_groups = 2 * (found.units.max() + 1) <= len(found.y)
     logged = [name for name, j in final.starts.items() if final.input_scales.logged[j]]
     return Study(
         target=found.target,

@@ -92,6 +92,17 @@ def test_the_verdict(rng, rows, shares, expected):
     assert (best, outcome, trees_win) == expected
 
 
+def test_a_few_groups_need_a_lead_that_the_intervals_show():
+    units = np.repeat(np.arange(11), 20)
+    level = np.linspace(-1, 1, 11)[units]
+    for miss, outcome in [(0.1, "learnt"), (1.1, "too_few")]:  # in one group; the rest miss by less
+        outputs = dict.fromkeys(
+            ["linear", "network", "trees"], (level + miss * (units == 3) + 0.1)[:, None]
+        )
+        outputs["constant"] = np.zeros((220, 1))
+        assert judge(scorer_of(level, units), outputs, False).outcome == outcome
+
+
 def test_an_effect_is_the_slope_with_at_least_the_textbook_interval(rng):
     x = rng.uniform(0, 5000, 80)
     y = 0.002 * x + np.sign(rng.normal(size=80)) * (abs(x - 2500) < 1000)  # quiet at both ends

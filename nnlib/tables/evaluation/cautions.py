@@ -34,6 +34,11 @@ def _about_amounts(scores: pd.DataFrame, best: str) -> list[str]:
             "The model beats the training rows' mean, but its R² is below 0. The held-out rows "
             "lie at another level, and the model follows that only in part."
         ]
+    if best != "constant" and scores.get("score_in_own_units", scores["score"])[best] < 0:
+        return [
+            "The model does well on the log scale, but in the target's own units its R² is below "
+            "0: some of its largest predictions are far off."
+        ]
     return []
 
 

@@ -11,7 +11,7 @@ WORTHWHILE = 0.005  # a smaller gain is no reason to give up a model that can be
 # Several models each get a chance to beat the constant by luck, so that test is the stricter.
 AGAINST_CONSTANT, AGAINST_MODEL = 0.99, 0.95
 # "Nothing was learnt" needs this much evidence, and intervals that rule out a useful model.
-ENOUGH_ROWS, ENOUGH_UNITS = 50, 10
+ENOUGH_ROWS, ENOUGH_UNITS = 50, 15
 USEFUL_R_SQUARED, USEFUL_AUC = 0.1, 0.65
 OURS = ("linear", "network")
 
@@ -74,13 +74,19 @@ class _Contest:
     def __init__(
         self, scorer: Scorer, measure: str, outputs: dict[str, np.ndarray], least: float
     ) -> None:
-        self.scorer, self.least = scorer, least
+        self.scorer, self.measure, self.outputs, self.least = scorer, measure, outputs, least
         self.scores = {model: getattr(scorer, measure)(a) for model, a in outputs.items()}
 
     def gain(self, model: str, rival: str) -> np.ndarray:
         return self.scores[model] - self.scores[rival]
 
     def beats(self, model: str, rival: str) -> bool:
+        is_rough = self.measure is Measure.R_SQUARED and self.scorer.count < ENOUGH_UNITS
+        if is_rough and rival == "constant":
+            # Redraws of a few groups say little, so the two intervals must not overlap either.
+            own, other = (self.scorer.r_squared_estimate(self.outputs[m]) for m in (model, rival))
+            if own.low <= other.high:
+                return False
         gain = self.gain(model, rival)
         level = AGAINST_CONSTANT if rival == "constant" else AGAINST_MODEL
         return bool(gain[0] > self.least and gain[0] > self.scorer.reach(gain, level))

@@ -12,7 +12,12 @@ from nnlib.tables.evaluation.forest import TREES
 from nnlib.tables.evaluation.models import Models
 from nnlib.tables.evaluation.regression import Family
 from nnlib.tables.evaluation.scores import RESAMPLES, Measure
-from nnlib.tables.evaluation.verdict import AGAINST_CONSTANT, AGAINST_MODEL, WORTHWHILE
+from nnlib.tables.evaluation.verdict import (
+    AGAINST_CONSTANT,
+    AGAINST_MODEL,
+    ENOUGH_UNITS,
+    WORTHWHILE,
+)
 from nnlib.tables.report.words import MEASURES, amount, counted, listed, log_of
 
 PACKAGES = ("nnlib", "NumPy", "pandas", "scikit-learn", "SciPy")
@@ -39,6 +44,7 @@ def write_methods(found: Audit, folds: Folds, final: Models, measure: Measure, s
     unit = "group" if len(np.unique(folds.units)) < len(folds.units) else "row"
     unit = unit if found.times is None else "group or stretch of time"
     scale = f" of {log_of(found.target.name, final.target_scale.shift[0])}" * final.is_logged
+    is_rough = not is_classes and len(np.unique(folds.units)) < ENOUGH_UNITS
     versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     sentences = [
         f"We predicted {found.target.name!r} ({found.target.task}) from "
@@ -57,6 +63,7 @@ def write_methods(found: Audit, folds: Folds, final: Models, measure: Measure, s
         f"widened where {'a class has few rows' if is_classes else 'a few large errors decide'}.",
         f"A model counted as better if it led by more than {WORTHWHILE:g}, and the lead's interval "
         f"lay above 0 ({AGAINST_CONSTANT:.0%} against the constant, else {AGAINST_MODEL:.0%}).",
+        "With so few groups, its own interval also had to lie above the constant's." * is_rough,
         "Importance is the fall in that measure when a column is shuffled among held-out rows.",
         f"Effects are the weights of {EFFECT_MODELS[family_of(final)]} with no penalty, fitted to "
         f"all rows. Their 95% intervals come from leaving out each {unit} in turn, or from the "
