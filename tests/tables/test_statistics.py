@@ -67,6 +67,8 @@ def test_rare_classes_are_judged_by_balanced_accuracy():
     eager = np.eye(2)[(np.arange(1000) < 120).astype(int)]  # less accurate, yet finds them all
     outputs = dict.fromkeys(["constant", "linear", "trees"], constant) | {"network": eager}
     assert judge(scorer_of(y), outputs, True) == ("network", "learnt", "balanced_accuracy", False)
+    careful = np.eye(2)[(np.arange(1000) < 30).astype(int)]  # finds fewer, with no false alarm
+    assert judge(scorer_of(y), outputs | {"linear": careful}, True).best == "linear"
     outputs["network"] = constant + np.outer(y, [-0.3, 0.3])
     assert judge(scorer_of(y), outputs, True)[:2] == ("network", "probabilities")
 

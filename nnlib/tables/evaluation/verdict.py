@@ -81,15 +81,21 @@ class _Contest:
         return self.scores[model] - self.scores[rival]
 
     def beats(self, model: str, rival: str) -> bool:
-        is_rough = self.measure is Measure.R_SQUARED and self.scorer.count < ENOUGH_UNITS
-        if is_rough and rival == "constant":
-            # Redraws of a few groups say little, so the two intervals must not overlap either.
-            own, other = (self.scorer.r_squared_estimate(self.outputs[m]) for m in (model, rival))
-            if own.low <= other.high:
-                return False
         gain = self.gain(model, rival)
         level = AGAINST_CONSTANT if rival == "constant" else AGAINST_MODEL
-        return bool(gain[0] > self.least and gain[0] > self.scorer.reach(gain, level))
+        is_ahead = gain[0] > self.least and gain[0] > self.scorer.reach(gain, level)
+        return bool(is_ahead and not self._is_fragile(model, rival))
+
+    def _is_fragile(self, model: str, rival: str) -> bool:
+        scorer, pair = self.scorer, (self.outputs[model], self.outputs[rival])
+        if self.measure is Measure.R_SQUARED and rival == "constant":
+            # Redraws of a few groups say little, so the two intervals must not overlap either.
+            own, other = map(scorer.r_squared_estimate, pair)
+            return scorer.count < ENOUGH_UNITS and own.low <= other.high
+        if self.measure is Measure.BALANCED_ACCURACY and rival != "constant":
+            # Merely raising more alarms lifts this score, and any model can do that.
+            return bool(scorer.probability_score(pair[0])[0] < scorer.probability_score(pair[1])[0])
+        return False
 
     def winner(self) -> str | None:
         linear, network = (self.beats(model, "constant") for model in OURS)
