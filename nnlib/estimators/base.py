@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
+from numpy.random import Generator
 from sklearn.base import BaseEstimator, is_regressor
 from sklearn.utils.validation import check_is_fitted
 
@@ -50,7 +51,7 @@ class Estimator(BaseEstimator, ABC):
         optimizer: str = "adam",
         l2: float | None = None,
         networks: int | None = None,
-        random_state: int | np.random.Generator | None = None,
+        random_state: int | Generator | None = None,
     ) -> None:
         self.layers = layers
         self.epochs = epochs
@@ -154,52 +155,43 @@ class Estimator(BaseEstimator, ABC):
                 f"not {self.validation_split}."
             )
 
+    @property
+    def _is_plain(self) -> bool:
+        """Say whether to train as the chapters do, with none of the recipe's extra steps."""
+        return self.epochs is not None
+
     def _prepare(self, X: Any, y: Any, validation: Any, groups: Any, times: Any) -> Task:
         """Read, split and scale the rows, and build the networks."""
         X, y = self._read(X, y, reset=True)
-        is_plain = self.epochs is not None  # the chapters' network, with none of the recipe's help
+        is_plain, rng = self._is_plain, np.random.default_rng(self.random_state)
         layers = recipe.choose_layers(len(X), is_plain) if self.layers is None else self.layers
         widths = recipe.choose_widths(layers, X.shape[1], self._count_outputs(y))
         count = int(self.networks or (1 if is_plain else recipe.choose_count(len(X), widths)))
-        rng = np.random.default_rng(self.random_state)
-        measured: np.ndarray | slice = slice(len(X))  # the rows that some network will train on
+        trained: np.ndarray | slice = slice(len(X))  # the rows that some network will train on
         if validation is None:
-            splits = self._split(y, groups, times, count, rng)
-            if is_plain:
-                if groups is None and times is None:
-                    splits = [splitting.keep_far_rows(X, split) for split in splits]
-                measured = splits[0].training
-        elif not isinstance(validation, tuple | list) or len(validation) != 2:
-            raise ValueError("validation must be a pair: validation=(X_validation, y_validation).")
-        elif groups is not None or times is not None:
-            raise ValueError("groups and times choose validation rows. Give them or validation.")
+            splits = self._split(X, y, groups, times, count, rng)
+            trained = splits[0].training if is_plain else trained
+        elif groups is None and times is None:
+            X, y, split = self._add_validation_rows(X, y, validation)
+            splits = [split] * count
         else:
-            more_X, more_y = self._read(validation[0], validation[1], reset=False)
-            if more_y.shape[1:] != y.shape[1:]:
-                raise ValueError(
-                    f"The validation y has {more_y.shape[1]} column(s) but y has {y.shape[1]}. "
-                    "Give both the same targets."
-                )
-            splits = [Split(np.arange(len(X)), len(X) + np.arange(len(more_X)))] * count
-            X, y = np.concatenate([X, more_X], dtype=X.dtype), np.concatenate([y, more_y])
-
+            raise ValueError("groups and times choose validation rows. Give them or validation.")
         rows = max(len(split.training) for split in splits)
         batch_size = int(self.batch_size or recipe.choose_batch_size(rows, is_plain))
         recipe.check_memory(widths, count, min(batch_size, rows))
-        self.x_scaling_ = Scaling.learn(X[measured], robust=not is_plain)
+
+        self.x_scaling_ = Scaling.learn(X[trained], robust=not is_plain)
         # float32 is quicker, and exact enough for weights that are averaged at the end.
         dtype = X.dtype if is_plain else np.dtype(np.float32)
-        scaled = with_ones(self.x_scaling_.apply(X, X.dtype), dtype)
-        given = y
+        scaled, given, y = with_ones(self.x_scaling_.apply(X, X.dtype), dtype), y, y.copy()
         if not is_plain and is_regressor(self):
-            y = y.copy()
-            y[measured] = cap_lone_targets(scaled[measured, :-1], y[measured])
-        loss, unit, constant = self._aim_at(y[measured], widths[-1])
+            y[trained] = cap_lone_targets(scaled[trained, :-1], y[trained])
+        loss, unit, constant = self._aim_at(y[trained], widths[-1])
+
         self.networks_ = [Network(rng, X.dtype) for _ in splits]
+        varies = self.x_scaling_.spread > 0
         for network, split in zip(self.networks_, splits, strict=True):
-            recipe.add_layers(
-                network, widths, self.activation, self.x_scaling_.spread > 0, constant
-            )
+            recipe.add_layers(network, widths, self.activation, varies, constant)
             if not is_plain:
                 recipe.spread_bends(network, scaled[:, :-1], split.training)
             network.compile(loss, self.optimizer)
@@ -225,12 +217,30 @@ class Estimator(BaseEstimator, ABC):
         return X, y
 
     def _split(
-        self, y: np.ndarray, groups: Any, times: Any, count: int, rng: np.random.Generator
+        self, X: np.ndarray, y: np.ndarray, groups: Any, times: Any, count: int, rng: Generator
     ) -> list[Split]:
         share = self.validation_split
         if share is None:
-            share = recipe.choose_validation_split(len(y), self.epochs is not None)
-        return splitting.split(self._classes(y), groups, times, share, count, rng)
+            share = recipe.choose_validation_split(len(y), self._is_plain)
+        splits = splitting.split(self._classes(y), groups, times, share, count, rng)
+        if self._is_plain and groups is None and times is None:
+            return [splitting.keep_far_rows(X, split) for split in splits]
+        return splits
+
+    def _add_validation_rows(
+        self, X: np.ndarray, y: np.ndarray, validation: Any
+    ) -> tuple[np.ndarray, np.ndarray, Split]:
+        """Put the caller's own validation rows after the training rows."""
+        if not isinstance(validation, tuple | list) or len(validation) != 2:
+            raise ValueError("validation must be a pair: validation=(X_validation, y_validation).")
+        more_X, more_y = self._read(validation[0], validation[1], reset=False)
+        if more_y.shape[1:] != y.shape[1:]:
+            raise ValueError(
+                f"The validation y has {more_y.shape[1]} column(s) but y has {y.shape[1]}. "
+                "Give both the same targets."
+            )
+        split = Split(np.arange(len(X)), len(X) + np.arange(len(more_X)))
+        return np.concatenate([X, more_X], dtype=X.dtype), np.concatenate([y, more_y]), split
 
     def _take_over(self, draft: Self, training: Training) -> None:
         training.loop.write_into(draft.networks_)

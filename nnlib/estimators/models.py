@@ -16,21 +16,25 @@ from nnlib.storage import Archive
 
 
 class Neural(RegressorMixin, Estimator):
-    """A network that predicts one number, or several, from raw unscaled columns.
+    """Predicts one number, or several, from raw unscaled columns.
+
+    By default it averages five networks, guards against far values and stops by itself. Give
+    ``epochs`` to train one plain network instead.
 
     Parameters
     ----------
     layers : list of int, optional
         Every width from inputs to outputs, such as ``[5, 10, 10, 1]``. The first and last may be
-        None, for the data to decide. The default is ``[None, 64, 64, None]``.
+        None, for the data to decide. The default has two hidden layers, of 32 or 64 units.
     epochs : int, optional
         Train exactly this many. By default, stop when the validation loss no longer falls, go
         back to the best weights, and finish with a short fit on all the rows.
-    learning_rate : float
+    learning_rate : float, optional
+        By default 0.01, or 0.003 if you give ``epochs``.
     batch_size : int, optional
-        By default a hundredth of the training rows, kept between 32 and 512.
+        By default it grows with the rows, up to 512.
     validation_split : float, optional
-        The share of rows held out to watch. By default 0.2, or none of fewer than 30 rows.
+        The share of rows that each network holds out. By default 0.2, or none of a tiny table.
     verbose : int
         1 shows a progress bar. 0 is silent.
     activation : {"relu", "leaky_relu", "tanh", "sigmoid", "identity"}
@@ -39,13 +43,15 @@ class Neural(RegressorMixin, Estimator):
     l2 : float, optional
         Adds ``l2 * sum(W ** 2)`` to the loss of the scaled data. By default it is chosen from
         the data. 0 turns it off.
+    networks : int, optional
+        How many networks to average.
     random_state : int, optional
         The same number gives the same model.
 
     Attributes
     ----------
-    network_ : Network
-        The trained network. It works on scaled values.
+    networks_ : list of Network
+        The trained networks. They work on scaled values.
     history_ : dict
         "loss" and "validation_loss" for each epoch: the mean squared error, in the target's units.
     settings_ : dict
@@ -111,7 +117,7 @@ class Neural(RegressorMixin, Estimator):
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """A network that picks one of two or more labels, from raw unscaled columns.
+    """Picks one of two or more labels, from raw unscaled columns.
 
     It takes the same arguments as `Neural`. Labels may be numbers, text or booleans. The last
     width in ``layers`` is the number of classes, or 1 for two classes.
@@ -120,7 +126,7 @@ class Classifier(ClassifierMixin, Estimator):
     ----------
     classes_ : array of shape (classes,)
         The labels, sorted. The columns of `predict_proba` are in this order.
-    network_, settings_, x_scaling_
+    networks_, settings_, x_scaling_
         As for `Neural`.
     history_ : dict
         "loss" and "validation_loss" for each epoch: the cross-entropy.
