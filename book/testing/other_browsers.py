@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 PATIENCE = 180  # seconds; generous, because no test measures speed
-END, ENTER = "\ue010", "\ue007"  # WebDriver's names for two keys
+END = "\ue010"  # WebDriver's name for the End key
 MISSING = "{} is missing. `.ci/run` shows how to install it."
 CALL = """const [argument, done] = arguments;
 Promise.resolve().then(() => (%s)(argument))

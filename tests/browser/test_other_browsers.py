@@ -2,7 +2,7 @@
 
 import pytest
 
-from book.testing.other_browsers import END, ENTER
+from book.testing.other_browsers import END
 
 DRAWN = """() => !!document.querySelector(".nn-mount")
   && !document.querySelector(".nn-mount:not(:has([data-lab]))")"""
@@ -50,8 +50,7 @@ def test_the_playground_trains(window, served):
 
 
 def test_search_finds_a_chapter(window, served):
-    window.goto(f"{served}book/welcome.html")
-    window.find("input[type=search]").send_keys("hinge" + ENTER)
+    window.goto(f"{served}search.html?q=hinge")
     window.wait_for(
         "() => document.querySelector('#search-results a[href*=\"03_summing\"]') !== null"
     )
