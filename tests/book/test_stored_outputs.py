@@ -38,6 +38,13 @@ def test_every_cell_is_stored_tidily_and_compared(path):
             assert "nbval" not in f"{cell.source} {cell.metadata}".lower()
 
 
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_no_note_or_progress_bar_is_shown_in_the_red_box_for_errors(path):
+    cells = nbformat.read(path, as_version=4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
 def test_a_changed_number_in_nnlib_fails_nbval(tmp_path):
     shutil.copytree(ROOT / "nnlib", tmp_path / "nnlib")
     with open(tmp_path / "nnlib/activations.py", "a", encoding="utf-8") as source:

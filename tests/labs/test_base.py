@@ -2,9 +2,9 @@ import html
 import json
 import re
 
-import comm
 import numpy as np
 import pytest
+from ipywidgets import Widget
 from traitlets import TraitError
 
 from nnlib import labs, style
@@ -38,10 +38,10 @@ def test_a_misspelt_value_is_refused():
 
 
 def test_the_first_message_to_the_browser_holds_all_that_it_draws(monkeypatch):
-    opened, create = [], comm.create_comm
-    monkeypatch.setattr(comm, "create_comm", lambda **sent: opened.append(sent) or create(**sent))
+    sent, send = [], Widget.open
+    monkeypatch.setattr(Widget, "open", lambda self: sent.append(self.get_state()) or send(self))
     labs.JoinTheDots(points=7)
-    assert opened[-1]["data"]["state"]["spec"]["start"] == {"points": 7}
+    assert sent[-1]["spec"]["start"] == {"points": 7}
 
 
 def test_arrays_travel_as_lists_and_text_stays_text():
