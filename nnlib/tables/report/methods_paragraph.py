@@ -51,7 +51,7 @@ def write_methods(found: Audit, folds: Folds, final: Models, measure: Measure, s
         f"{counted(len(found.inputs), 'column')} in {len(found.y):,} rows.",
         f"We left out {counted(lost, 'row')} because {' or '.join(found.rows_left_out)}."
         * (lost > 0),
-        f"We did not use {listed(unused, 30)} as inputs." if unused else "",
+        f"The inputs did not include {listed(unused, 30)}." if unused else "",
         f"Models were compared by cross-validation in {folds.description}.",
         f"Within each fold, and from its training rows alone, {_preparation(found)}.",
         *describe_scales(found, final),
@@ -114,7 +114,7 @@ def _preparation(found: Audit) -> str:
 def _network(found: Audit, final: Models, unit: str) -> str:
     assert final.network is not None  # all the rows together hold at least two classes
     settings = final.network.settings_
-    widths, count = [str(w) for w in settings["layers"][1:-1]], settings.get("networks", 1)
+    widths, count = [str(w) for w in settings["layers"][1:-1]], settings["networks"]
     shape = "no hidden layer"
     if widths:
         layers = "hidden layers" if len(widths) > 1 else "a hidden layer"
@@ -123,13 +123,18 @@ def _network(found: Audit, final: Models, unit: str) -> str:
     if settings["validation_rows"]:
         chosen = "the latest" if found.times is not None else "whole groups"
         watched = "validation rows" + f" ({chosen})" * (unit != "row")
-    stop = "" if final.network.epochs else f", until the loss on {watched} stopped falling"
-    return (
+    is_automatic, capped = final.network.epochs is None, settings["capped_targets"]
+    stop = f", until the loss on {watched} stopped falling" * is_automatic
+    chose_penalty = is_automatic and final.network.l2 is None and settings["validation_rows"] > 0
+    sentences = {
         f"The network had {shape} and was trained on the "
         f"{'cross-entropy' if final.class_count else 'mean squared error'} with "
-        f"{settings['optimizer']} at a learning rate of {settings['learning_rate']:g}{stop}. "
-        + f"The predictions of {count} such networks were averaged. "
-        * (count > 1)
-        + f"The final fit to all rows used batches of {settings['batch_size']}, an L2 penalty of "
-        f"{amount(settings['l2'], 2)} and {counted(settings['epochs'], 'epoch')}."
-    )
+        f"{settings['optimizer']} at a learning rate of {settings['learning_rate']:g}{stop}.": True,
+        f"The predictions of {count} such networks were averaged.": count > 1,
+        "The network also pulled in far inputs for itself.": is_automatic,
+        f"It pulled in {counted(capped, 'far value')} of the target while training.": capped > 0,
+        "Its penalty was chosen on validation rows.": chose_penalty,
+        f"The final fit to all rows used batches of {settings['batch_size']}, an L2 penalty of "
+        f"{amount(settings['l2'], 2)} and {counted(settings['epochs'], 'epoch')}.": True,
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds)
