@@ -110,4 +110,4 @@ def test_the_same_in_firefox(firefox, site, served):
         assert faults_in(firefox, site, served, name) == []
     firefox.goto(f"{served}notebooks/06_backpropagation.html")
     firefox.wait_for("() => document.querySelector('[data-exercise] [role=textbox]')")
-    assert "solved" in firefox.find(".book-contents a.current").get_attribute("innerHTML")
+    assert "solved" in firefox.evaluate("() => document.querySelector('a.current').textContent")

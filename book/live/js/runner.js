@@ -2,6 +2,7 @@
 import { element, setText } from "../../../nnlib/labs/kit/dom.js";
 
 const PATIENCE = 5000; // milliseconds before the page mentions Stop
+const STILL_RUNNING = "Still running. Training can take a minute or more. If a loop never ends, press Stop.";
 
 export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 
@@ -55,7 +56,7 @@ export function runner({ python, label, request, onStart, onResult }) {
         const own = value === asked.cells.at(-1).id;
         output.dataset.at = value;
         setText(status, own ? "Running…" : "Running the earlier cells that this one needs…");
-        if (own) timer = setTimeout(setText, PATIENCE, status, "Still running. If a loop never ends, press Stop.");
+        if (own) timer = setTimeout(setText, PATIENCE, status, STILL_RUNNING);
       }
     }
     // The old output's room is held, so that the text below does not jump up and down.
