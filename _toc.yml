@@ -40,6 +40,8 @@ parts:
       - file: book/other_libraries
       - file: book/data
       - file: book/further_reading
+      - file: book/teachers
+      - file: book/terms
   - caption: The nnlib library
     chapters:
       - file: book/estimators

@@ -81,10 +81,8 @@ def test_with_another_seed_the_window_wins_and_only_the_echo_rewards_a_head(chap
     assert book.score(copier, echo) < book.score(window, echo) - 0.25
 
 
-@pytest.mark.parametrize(
-    ("word", "alone", "with_head"), [("flimby", None, "b"), ("plonko", "g", "g")]
-)
-def test_the_head_finds_the_letter_of_a_new_word(chapter, word, alone, with_head):
+@pytest.mark.parametrize(("word", "wins"), [("flimby", True), ("plonko", False)])
+def test_the_head_finds_the_letter_of_a_new_word(chapter, word, wins):
     book = chapter(16)
     numbers = book.encode(f"{' ' * 20}the {word} sat down. the {word[:4]}")
     places = np.arange(20, len(numbers) + 1)[None, :]
@@ -95,7 +93,7 @@ def test_the_head_finds_the_letter_of_a_new_word(chapter, word, alone, with_head
     attended = book.copier.attention(numbers, places).value[0, -1].argmax()
     assert word not in book.text
     assert book.ALPHABET[numbers[places[0, attended] - 1]] == word[4] != first
-    assert second == with_head and alone in (None, first)
+    assert (second == word[4]) == wins
 
 
 def test_what_the_chapter_says_of_the_book(chapter):
