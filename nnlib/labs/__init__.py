@@ -21,6 +21,7 @@ from nnlib.labs.ch09 import HiddenLines, HiddenView, XorByHand
 from nnlib.labs.ch10 import DrawADigit, PushTheLogits, RaceTheOptimizers
 from nnlib.labs.ch11 import Capacity, GradientByLayer, HoldItBack
 from nnlib.labs.ch12 import DealTheFolds
+from nnlib.labs.ch13 import CutInTime, MoveOneInput, WidenTheBand
 from nnlib.labs.ch14 import StepTheSlopesBack, TwoPaths
 from nnlib.labs.ch15 import DrawAndShift, SlideAFilter, WhatFiltersFind
 from nnlib.labs.ch16 import MapOfLetters, NextLetter, WhoAttends

@@ -1,0 +1,57 @@
+import { format } from "../kit/dom.js";
+import { lab } from "../kit/kit.js";
+import { LOOKS, MODELS, readouts } from "./three_models.js";
+
+export default lab((ui) => {
+  const years = ui.content.experience.counts.map((_, value) => value);
+  const x = [-0.7, years.at(-1) + 0.7];
+  const plot = ui.plot({
+    x,
+    y: [0, 16],
+    wide: true,
+    height: 250,
+    yLabel: "typical wage (dollars an hour)",
+    alt: "Each model's effect curve. They are close together where there are many rows, and part where there are none.",
+  });
+  const bars = ui.plot({
+    x,
+    y: [0, 2000],
+    wide: true,
+    height: 110,
+    yLabel: "rows",
+    alt: "How many rows have each value of the input.",
+  });
+  const show = readouts(ui, (model) => model);
+  ui.controls(["value", "moved"]);
+  const slide = (value) => ui.set({ value });
+  plot.onDrag(slide);
+  bars.onDrag(slide);
+
+  return ({ value, moved }) => {
+    const { curves, counts } = ui.content[moved];
+    const seen = years.filter((year) => counts[year] > 0);
+    const top = Math.ceil(Math.max(...counts) / 100) * 100;
+    plot.axes.xLabel = bars.axes.xLabel = `${moved} (years)`;
+    plot.axes.y = [0, 1.1 * Math.max(...Object.values(curves).flat())];
+    Object.assign(bars.axes, { y: [0, top], yTicks: [0, top] });
+
+    plot.rect(seen[0] - 0.5, -1, seen.at(-1) + 0.5, 100, { colour: "data", opacity: 0.12 });
+    plot.line([value, value], [-1, 100], { width: 1.5 });
+    for (const model of MODELS) {
+      plot.line(years, curves[model], LOOKS[model]);
+      plot.dots([value], [curves[model][value]], { ...LOOKS[model], radius: 4, label: model });
+      show[model](format(curves[model][value]));
+    }
+    plot.handle(value, 0.06 * plot.axes.y[1], slide, { along: "x" });
+    for (const year of seen) {
+      bars.rect(year - 0.4, 0, year + 0.4, counts[year], { colour: year === value ? "ink" : "data", opacity: 0.7 });
+    }
+
+    const wages = MODELS.map((model) => curves[model][value]);
+    const rows = { 0: "No row has", 1: "One row has" }[counts[value]] ?? `${counts[value]} rows have`;
+    ui.say(
+      `${rows} ${value} ${value === 1 ? "year" : "years"} of ${moved}. ` +
+        `There the models differ by up to ${format(Math.max(...wages) - Math.min(...wages))} dollars an hour.`,
+    );
+  };
+});
