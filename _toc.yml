@@ -24,6 +24,7 @@ parts:
     chapters:
       - file: notebooks/11_when_training_goes_wrong
       - file: notebooks/12_your_own_table
+      - file: notebooks/13_a_result_you_can_publish
   - caption: Pictures and language
     chapters:
       - file: notebooks/14_automatic_gradients
