@@ -51,6 +51,7 @@ def measure(site: Path) -> None:
         path = chromium.find(playwright) or sys.exit(chromium.HOW_TO_GET_ONE)
         browser = chromium.launch(playwright, path)
         page = browser.new_page()
+        page.set_default_timeout(300_000)
         page.goto(address + CHAPTER, wait_until="networkidle")
         first_load = page.evaluate(BYTES)
         first = seconds_to_a_verdict(page)

@@ -69,7 +69,7 @@ class Run:
             value = None
             for position in range(len(before), len(before) + len(own)):
                 value = self.execute(position)
-            silenced = self.cell.get("edit", self.cell["source"]).rstrip().endswith(";")
+            silenced = _code(self.cell).rstrip().endswith(";")
             if value is not None and not silenced and not (check and hasattr(value, "status")):
                 print(repr(value))
             return self.judge() if check else {"status": "ran", "message": ""}
@@ -159,8 +159,12 @@ class Run:
         return set(self.steps[-1].statement.reads & stub - hers)
 
 
+def _code(cell: Cell) -> str:
+    return cell["edit"] if "edit" in cell else cell["source"]
+
+
 def _steps(cell: Cell) -> list[Step]:
-    source, name = cell.get("edit", cell["source"]), output.filename(cell["id"])
+    source, name = _code(cell), output.filename(cell["id"])
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     steps = [Step(statement, cell["id"]) for statement in statements(source, name)]
     if "edit" in cell or not cell["away"]:
