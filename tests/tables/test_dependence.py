@@ -166,6 +166,13 @@ def test_each_answer_settles_a_series(rng):
         assert len(splits) == 5 and all(train.max() < test.min() for train, test in splits)
 
 
+def test_a_season_that_can_be_filled_in_but_not_forecast_gets_a_question(rng):
+    days = pd.date_range("1978", periods=365)
+    y = 2 * np.sin(np.arange(365) * np.pi / 330) ** 2 + (days.dayofweek > 4)
+    with pytest.raises(Question, match="time='day'"):
+        audit(pd.DataFrame({"day": days, "y": y + rng.normal(0, 0.3, 365)}), "y")
+
+
 def test_ordinary_and_merely_sorted_tables_get_no_question(rng):
     table = ordinary(rng)
     days = pd.Timestamp(2024, 1, 1) + pd.to_timedelta(rng.integers(0, 900, N), unit="D")

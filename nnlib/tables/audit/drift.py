@@ -6,7 +6,7 @@ import pandas as pd
 from nnlib.tables.audit.columns import ROW_NUMBER, is_sorted
 from nnlib.tables.audit.groups import FOLDS, keys_of
 from nnlib.tables.audit.inputs import Column
-from nnlib.tables.audit.probe import MOST_ROWS, Probe, measure_fall
+from nnlib.tables.audit.probe import MOST_ROWS, Fall, Probe, measure_fall
 from nnlib.tables.audit.record import Audit
 from nnlib.tables.question import Question
 
@@ -29,10 +29,7 @@ def check_order(found: Audit, columns: list[Column], is_settled: bool) -> None:
         drifts = _drifts(found, columns, rows, has_clock)
         if drifts or (clock in dates and times.nunique() >= 10):
             quick = Probe(values, y, bool(found.target.classes))
-            stretches = np.arange(len(y)) * FOLDS // len(y)
-            usual = quick.errors(np.random.default_rng(0).permutation(stretches))
-            fall = measure_fall(quick.Y, usual, quick.errors(stretches), 1.5 if drifts else 2.5)
-            if fall.is_flattered and (drifts or fall.after < 0.8 * fall.before):
+            if fall := _fall(quick, drifts, has_clock or clock in dates):
                 raise _question(clock, f"When whole stretches are held out, {fall}")
         if clock and clock.fault and _has_trend(found, values, y):
             raise _question(clock, "The target rises or falls along them, and no input says why")
@@ -41,6 +38,20 @@ def check_order(found: Audit, columns: list[Column], is_settled: bool) -> None:
             "The folds mix earlier and later rows. If the model is to predict the future, "
             f"pass time={dates[0].name!r}."
         )
+
+
+def _fall(quick: Probe, drifts: bool, has_clock: bool) -> Fall | None:
+    """Hold out stretches of rows, and compare with the same sizes of fold dealt at random."""
+    stretches, sure = np.arange(len(quick.Y)) * FOLDS // len(quick.Y), 1.5 if drifts else 2.5
+    mixed = np.random.default_rng(0).permutation(stretches)
+    falls = [measure_fall(quick.Y, quick.errors(mixed), quick.errors(stretches), sure)]
+    if drifts and falls[0].is_flattered:
+        return falls[0]
+    if has_clock:  # a forecast is harder still, since it sees one side of a stretch only
+        both = (stretches > 0) & (mixed > 0)
+        errors = (quick.forecast_errors(order)[both] for order in (mixed, stretches))
+        falls.append(measure_fall(quick.Y[both], next(errors), next(errors), sure))
+    return next((f for f in falls if f.is_flattered and f.after < 0.8 * f.before), None)
 
 
 def _is_monotonic(values: pd.Series) -> bool:

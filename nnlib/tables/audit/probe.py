@@ -44,6 +44,15 @@ class Probe:
             errors[:, rows] = np.linalg.solve(blocks, self.weights[:, rows])
         return smallest(*errors, self.Y)
 
+    def forecast_errors(self, stretches: np.ndarray) -> np.ndarray:
+        """Predict each stretch from the earlier ones. The first counts as having no error."""
+        errors = np.zeros_like(self.weights)
+        for k in range(1, stretches.max() + 1):  # a later round overwrites all but stretch k
+            rows = np.flatnonzero(stretches >= k)
+            blocks = self.inverses[:, rows[:, None], rows]
+            errors[:, rows] = np.linalg.solve(blocks, self.weights[:, rows])
+        return smallest(*errors, self.Y * (stretches > 0)[:, None])
+
 
 def smallest(*errors: np.ndarray) -> np.ndarray:
     """Return the array with the least sum of squares."""
