@@ -168,7 +168,7 @@ def test_each_answer_settles_a_series(rng):
 
 def test_a_season_that_can_be_filled_in_but_not_forecast_gets_a_question(rng):
     days = pd.date_range("1978", periods=365)
-    y = 2 * np.sin(np.arange(365) * np.pi / 330) ** 2 + (days.dayofweek > 4)
+    y = 2 * np.sin(np.arange(365) * np.pi / 330) ** 2 + (days.day_of_week > 4)
     with pytest.raises(Question, match="time='day'"):
         audit(pd.DataFrame({"day": days, "y": y + rng.normal(0, 0.3, 365)}), "y")
 

@@ -51,7 +51,8 @@ def _fall(quick: Probe, drifts: bool, has_clock: bool) -> Fall | None:
         both = (stretches > 0) & (mixed > 0)
         errors = (quick.forecast_errors(order)[both] for order in (mixed, stretches))
         falls.append(measure_fall(quick.Y[both], next(errors), next(errors), sure))
-    return next((f for f in falls if f.is_flattered and f.after < 0.8 * f.before), None)
+    lost = 1 / 5 if drifts else 1 / 3  # short training stretches make these scores unsteady
+    return next((f for f in falls if f.is_flattered and f.after < (1 - lost) * f.before), None)
 
 
 def _is_monotonic(values: pd.Series) -> bool:
