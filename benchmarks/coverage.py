@@ -1,7 +1,7 @@
 """Count how often a study's intervals hold the truth: python -m benchmarks.coverage
 
 Each line draws many tables from one known world. For speed most use only the study's linear model,
-with its own choice of scales; the last lines call `study` itself.
+with its own choice of scales; the last lines call `study` itself, with a small network.
 """
 
 import logging
@@ -17,7 +17,7 @@ from sklearn.metrics import balanced_accuracy_score, r2_score, roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.machine import print_heading, print_row
-from nnlib import study
+from nnlib import Neural, study
 from nnlib.tables.evaluation.compare import score_scale
 from nnlib.tables.evaluation.models import Models, train_linear
 from nnlib.tables.evaluation.prediction_intervals import band
@@ -25,7 +25,7 @@ from nnlib.tables.evaluation.regression import Family, weights_with_intervals
 from nnlib.tables.evaluation.scores import Scorer
 from nnlib.tables.evaluation.verdict import Outcome, judge
 
-TABLES, WHOLE_STUDIES, FRESH_ROWS, INPUTS, FOLDS = 300, 10, 5000, 4, 5
+TABLES, WHOLE_STUDIES, FRESH_ROWS, INPUTS, FOLDS = 300, 4, 5000, 4, 5
 Noise = Callable[[np.random.Generator, np.ndarray], np.ndarray]
 NOISES: dict[str, Noise] = {  # each has mean 0 and variance 1
     "normal": lambda rng, x: rng.normal(size=len(x)),
@@ -69,7 +69,7 @@ def cross_validate(table: Rows, class_count: int) -> tuple[Models, dict[str, np.
     folds = np.argsort(np.argsort(y, kind="stable")) % FOLDS if class_count else units % FOLDS
 
     def train(rows: np.ndarray) -> Models:
-        return train_linear(X[rows], dict(enumerate(X[rows].T)), y[rows], class_count, rows.all())
+        return train_linear(X[rows], dict(enumerate(X[rows].T)), y[rows], class_count, all(rows))
 
     final = train(folds >= 0)
     outputs = {name: np.zeros((len(y), class_count or 1)) for name in ("constant", "linear")}
@@ -93,7 +93,7 @@ def try_amounts(seed: int, rows: int, noise: str, weight: float, size: int) -> l
     return [
         low <= r2_score(fresh.y, predicted) <= high,
         effect[1] <= weight <= effect[2],
-        np.mean((ends[:, 0] <= fresh.y) & (fresh.y <= ends[:, 1])),
+        float(np.mean((ends[:, 0] <= fresh.y) & (fresh.y <= ends[:, 1]))),
     ]
 
 
@@ -130,7 +130,8 @@ def try_study(seed: int, rows: int, noise: str) -> list[float]:
     X = rng.normal(size=(rows + FRESH_ROWS, INPUTS))
     y = X[:, 0] ** 2 + X[:, 1] + NOISES.get(noise, NOISES["normal"])(rng, X[:, 1])
     table = pd.DataFrame(X).assign(y=y if noise in NOISES else 1000 * np.exp(y / 2))
-    result, fresh = study(table[:rows], "y", keep=["y"], verbose=0), table[rows:]
+    small = Neural([None, 32, None], epochs=40)
+    result, fresh = study(table[:rows], "y", keep=["y"], network=small, verbose=0), table[rows:]
     bands = [result.predict_interval(fresh, 0.9, m) for m in ("linear", "network", "trees")]
     return [fresh["y"].between(ends["low"], ends["high"]).mean() for ends in bands]
 

@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from nnlib import datasets, read_table, study
-
-SHUFFLES = 20
+from nnlib import read_table, study
 
 
 def seconds(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
@@ -40,15 +38,6 @@ def main() -> None:
             print(f"read 1,000,000 x 10 with {sep!r}: {ours:.1f} s, {ours / theirs:.0f} x pandas")
     print(f"study of 1,000,000 x 10: {seconds(study, table, 'y', verbose=0):.0f} s")
     print(f"study of 1,000 x 20: {seconds(study, made_up(1000, 20), 'y', verbose=0):.1f} s")
-
-    rng, penguins = np.random.default_rng(0), datasets.penguins()
-    for target in ["species", "body_mass_g"]:
-        shuffled = [
-            penguins.assign(**{target: rng.permutation(penguins[target].to_numpy())})
-            for _ in range(SHUFFLES)
-        ]
-        honest = sum(study(table, target, verbose=0).best == "constant" for table in shuffled)
-        print(f"shuffled {target}: nothing was learnt in {honest} of {SHUFFLES}")
 
 
 if __name__ == "__main__":

@@ -125,7 +125,7 @@ def _details(header: dict[str, Any], folders: Folders) -> Details:
 def _from_format_1(header: dict[str, Any], folders: Folders) -> tuple[dict[str, Any], Folders]:
     """Format 1 had no scales or limits, so every column is taken as it is."""
     has_model = header["best"] != "constant"
-    added = {
+    added: dict[str, Any] = {
         "measure": FORMAT_1_MEASURES[header["measure"]],
         "outcome": Outcome.LEARNT if has_model else Outcome.NOTHING,
         "shown": header["best"] if has_model else "network",

@@ -10,7 +10,10 @@ def test_the_scores_by_hand_agree_with_scikit_learn_and_with_study(chapter):
     c = chapter(12)
     for model, y_hat in c.by_mix.items():
         assert c.r_squared(c.y, y_hat) == pytest.approx(r2_score(c.y, y_hat))
-        assert c.result.scores.loc[model, "score"] == pytest.approx(r2_score(c.y, y_hat), abs=0.04)
+        # The study takes the logarithm of age, which our line did not.
+        gain = c.result.scores.loc[model, "score"] - r2_score(c.y, y_hat)
+        assert gain == pytest.approx(0.2 if model == "linear" else 0, abs=0.05)
+    assert "age" in c.result.logged and "strength" not in c.result.logged
     assert (c.result.best, c.penguins.best) == ("network", "linear")
     assert c.low > 0.1
     top = {"cement", "blast_furnace_slag", "age"}
@@ -54,7 +57,9 @@ def test_the_concrete_report_says_what_the_chapter_reads_in_it(chapter):
     scores = result.scores
     assert list(result.columns["read_as"]) == ["number"] * 8 + ["target", "group"]
     assert not result.rows_left_out
-    assert scores.loc["network", "low"] > scores.loc["linear", "high"] + 0.1
+    assert (
+        scores.loc["linear", "score"] < scores.loc["network", "low"] < scores.loc["linear", "high"]
+    )
     assert scores.loc["linear", "low"] > scores.loc["constant", "high"] + 0.1
     assert scores.loc["network", "mean_absolute_error"] == pytest.approx(4, abs=0.5)
     strongest = result.held_out.query("actual > 70")

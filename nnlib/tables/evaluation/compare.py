@@ -50,7 +50,7 @@ def train_models(found: Audit, rows: np.ndarray, network: Neural | Classifier, s
         int(start): values[column.name].dropna().to_numpy()
         for column, start in zip(found.inputs, starts, strict=False)
         # The future lies beyond every limit, so time itself gets none.
-        if column.kind == "number" and not np.array_equal(found.values[column.name], found.times)
+        if column.kind == "number" and not _is_time(found, column.name)
     }
     models = train_linear(X, numbers, y, len(found.target.classes), len(rows) == len(found.y))
     models.preparation = preparation
@@ -59,6 +59,10 @@ def train_models(found: Audit, rows: np.ndarray, network: Neural | Classifier, s
     times = None if found.times is None else found.times[rows]
     add_network_and_trees(models, X, y, network, seed, groups=groups, times=times)
     return models
+
+
+def _is_time(found: Audit, name: str) -> bool:
+    return found.times is not None and np.array_equal(found.values[name], found.times)
 
 
 def hold_out(found: Audit, folds: Folds, trained: list[Models], final: Models) -> HeldOut:

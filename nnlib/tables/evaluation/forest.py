@@ -24,7 +24,7 @@ def forest_settings(rows: int, columns: int, class_count: int) -> dict[str, int]
 def train_forest(X: np.ndarray, y: np.ndarray, class_count: int, seed: int) -> Any:
     """Return a trained forest of scikit-learn's."""
     kind = RandomForestClassifier if class_count else RandomForestRegressor
-    return kind(**forest_settings(*X.shape, class_count), random_state=seed).fit(X, y)
+    return kind(**forest_settings(len(X), X.shape[1], class_count), random_state=seed).fit(X, y)
 
 
 def forest_outputs(forest: Any, X: np.ndarray) -> np.ndarray:

@@ -127,14 +127,13 @@ def effect(result: Findings, ax: Axes, name: str, positive: object = None) -> Ca
     places = np.arange(len(curve)) if is_category else curve.index
     for k, model in enumerate(curve):
         if is_category:
-            ax.plot(
-                places + (k - 1) / 7, curve[model], **LOOKS[model] | {"linestyle": ""}, label=model
-            )
+            (line,) = ax.plot(places + (k - 1) / 7, curve[model], **LOOKS[model], label=model)
+            line.set_linestyle("")
         else:
             ax.plot(places, curve[model], **LOOKS[model], markersize=3, label=model)
     if is_category:
         labels = class_labels(list(curve.index))
-        turned = {"rotation": 35, "ha": "right"} if len("".join(labels)) > 30 else {}
+        turned: dict = {"rotation": 35, "ha": "right"} if len("".join(labels)) > 30 else {}
         ax.set_xticks(places, labels, **turned)
         ax.set_xlim(-0.5, len(curve) - 0.5)
     elif isinstance(places, pd.DatetimeIndex):
@@ -167,7 +166,7 @@ def roc(result: Findings, ax: Axes, positive: object = None) -> Caption:
     for label, actual, chances, look in _lines(result, positive):
         alarms, finds, _ = roc_curve(actual, chances)
         aucs.append(f"{label} {roc_auc_score(actual, chances):.2f}")
-        ax.plot(alarms, finds, **look | {"marker": ""}, label=aucs[-1])
+        ax.plot(alarms, finds, **look, markersize=0, label=aucs[-1])
     ax.plot([0, 1], [0, 1], color=style.DATA, linewidth=0.8)
     ax.set(xlabel="false alarms (1 − specificity)", ylabel="found (sensitivity)")
     ax.legend(frameon=False, fontsize=9, loc="lower right", title="AUC")
