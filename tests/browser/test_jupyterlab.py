@@ -35,6 +35,12 @@ AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);""
 SHOWN = """() => [...document.querySelectorAll(".jp-OutputArea-output")]
   .filter((output) => /widget/i.test(output.dataset.mimeType) || output.querySelector(".nn-mount"))
   .map((box) => (box.querySelector("[data-lab] :is(svg *, input)") ? "drawn" : box.textContent))"""
+SCROLL = """() => {
+  const box = document.querySelector(".jp-Notebook .jp-WindowedPanel-outer");
+  const next = box.scrollTop + box.clientHeight;
+  box.scrollTop = next + 5 < box.scrollHeight ? next : 0;
+  return true;
+}"""
 GAVE_UP = "Failed to initialize model"
 
 
@@ -136,8 +142,8 @@ def test_run_all_draws_every_lab_on_a_slow_laptop(running, page, attempt):
     open_notebook(page, address, path.name)
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     choose(page, "Run", "runmenu:run-all")
-    # The page may be too busy to answer for a while, so this asks only once a second.
-    drawn = f"() => ({SHOWN})().filter((shown) => shown === 'drawn').length === {count}"
+    # A busy JupyterLab draws no cell that is off the screen, so this scrolls while it waits.
+    drawn = f"() => ({SCROLL})() && ({SHOWN})().filter((s) => s === 'drawn').length === {count}"
     with contextlib.suppress(TimeoutError):
         page.wait_for_function(drawn, polling=1000)
     assert page.evaluate(SHOWN) == ["drawn"] * count
