@@ -99,7 +99,6 @@ def fresh_shell() -> Iterator[Shell]:
             display_pub_class=Displayed,
         )
         try:
-            shell.display_formatter.active_types = shell.display_formatter.format_types
             shell.enable_matplotlib("inline")
             yield shell
         finally:
