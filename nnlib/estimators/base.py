@@ -93,7 +93,7 @@ class Estimator(BaseEstimator, ABC):
         """
         self._check_arguments()
         draft = copy.copy(self)  # all the work is done on a copy, and taken over at the end
-        vars(draft).pop("network_", None)
+        draft.__dict__.pop("network_", None)
         task = draft._prepare(X, y, validation, groups, times)
         tries: list[Training] = []
         try:

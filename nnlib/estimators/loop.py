@@ -25,7 +25,7 @@ from nnlib.estimators.stepping import Stepper, aligned_zeros
 from nnlib.losses import LOSSES
 from nnlib.network import Network
 
-ENTRIES_AT_ONCE = 100_000  # rows are fetched in chunks of about this many numbers
+ENTRIES_AT_ONCE = 100_000  # rows are taken in chunks that keep an array to about this size
 
 Call = Callable[[], object]
 
@@ -68,14 +68,12 @@ class Loop:
         stretches = [vector[start:end] for start, end in pairwise(ends)]
         return [part.reshape(shape) for part, shape in zip(stretches, self.shapes, strict=True)]
 
-    def penalise(self, l2: float, first_layer: np.ndarray | float = 1.0) -> None:
-        """Add ``l2 * sum(W ** 2)`` to the loss, times ``first_layer``, (networks, 1, inputs)."""
-        self.stepper.decay = aligned_zeros(self.parameters.shape, self.dtype) if l2 else None
-        if self.stepper.decay is not None:
-            first, *others = self.views(self.stepper.decay)
-            first[..., :-1] = 2 * l2 * first_layer
-            for decay in others:
-                decay[..., :-1] = 2 * l2
+    def penalise(self, l2: float) -> None:
+        """Add ``l2 * sum(W ** 2)`` to the loss. The biases are left alone."""
+        decay = aligned_zeros(self.parameters.shape, self.dtype)
+        for of_one_layer in self.views(decay):
+            of_one_layer[..., :-1] = 2 * l2
+        self.stepper.decay = decay if l2 else None
 
     def epoch(
         self, X: np.ndarray, y: np.ndarray, order: np.ndarray, batch_size: int, rate: float
@@ -85,7 +83,7 @@ class Loop:
         X comes from `with_ones`. y is (rows, outputs), or class numbers for "crossentropy".
         """
         rows, units, total = order.shape[1], self.shapes[-1][1], 0.0
-        batches = max(1, ENTRIES_AT_ONCE // (self.count * batch_size * (X.shape[1] + units)))
+        batches = max(1, ENTRIES_AT_ONCE // (self.count * batch_size * units))
         whole = rows - rows % batch_size  # the rows after these make one shorter batch
         for start, end in pairwise(sorted({*range(0, whole, batches * batch_size), whole, rows})):
             size = min(batch_size, end - start)
@@ -99,8 +97,8 @@ class Loop:
                 self.passes[size] = Pass(self, size)
             outputs = np.empty_like(targets)
             run, step = self.passes[size].run, self.stepper.step
-            for batch in zip(X.take(chunk, axis=0), targets, outputs, strict=True):
-                run(*batch)
+            for batch in zip(chunk, targets, outputs, strict=True):
+                run(X, *batch)
                 step(rate)
             total += LOSSES[self.loss][0](actual, outputs.swapaxes(2, 3)) * (end - start)
         return total / rows
@@ -134,14 +132,14 @@ class Pass:
         W, dW = loop.weights, loop.views(loop.gradient)
         A = [aligned_zeros((loop.count, w.shape[1] + 1, size), loop.dtype) for w in W[:-1]]
         dA = [aligned_zeros(a.shape, loop.dtype) for a in A]
+        self.inputs = aligned_zeros((loop.count, size, W[0].shape[2]), loop.dtype)
         self.first, self.first_gradient, self.last = W[0], dW[0], W[-1]
         self.loss, self.error = loop.loss, np.empty((loop.count, W[-1].shape[1], size), loop.dtype)
         # The loss is a mean, over the rows and for all but crossentropy over the outputs too.
         terms = size if self.loss == "crossentropy" else self.error[0].size
         self.scale = np.array((2 if self.loss == "mse" else 1) / terms, loop.dtype)
         Z, dZ = [a[:, :-1] for a in A], [*(d[:, :-1] for d in dA), self.error]
-        self.first_sums, self.last_input = (Z[0], A[-1]) if A else (None, None)
-        self.first_error = dZ[0]
+        self.sums, self.hidden, self.first_error = Z, A, dZ[0]
         self.forward: list[Call] = []
         self.backward: list[Call] = []
         for k, a in enumerate(A):
@@ -156,16 +154,18 @@ class Pass:
                 *times_slope,
             ]
 
-    def run(self, X: np.ndarray, targets: np.ndarray, outputs: np.ndarray) -> None:
-        """Take X, (networks, size, inputs + 1). Fill in the outputs and the loop's gradient."""
-        error = self.error
-        if self.last_input is None:
+    def run(
+        self, X: np.ndarray, rows: np.ndarray, targets: np.ndarray, outputs: np.ndarray
+    ) -> None:
+        """Take these rows of X, (networks, size). Fill in the outputs and the loop's gradient."""
+        X, error = X.take(rows, 0, self.inputs, "clip"), self.error  # "clip" spares a copy
+        if not self.hidden:
             np.matmul(self.first, X.mT, outputs)
         else:
-            np.matmul(self.first, X.mT, self.first_sums)
+            np.matmul(self.first, X.mT, self.sums[0])
             for call in self.forward:
                 call()
-            np.matmul(self.last, self.last_input, outputs)
+            np.matmul(self.last, self.hidden[-1], outputs)
         # The gradient of all three losses is the prediction minus the target.
         if self.loss == "crossentropy":
             np.subtract(outputs, np.maximum.reduce(outputs, 1, keepdims=True), error)
