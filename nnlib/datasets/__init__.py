@@ -5,6 +5,7 @@ Nothing is downloaded. ``files/CREDITS.md`` names the source, authors and licenc
 
 from nnlib.datasets.generated import five_rows, flower, noisy_linear, xor_rows
 from nnlib.datasets.playground import blobs, bumps, circle, plane, spiral, xor
+from nnlib.datasets.projects import abalone, bikes, steel
 from nnlib.datasets.shipped import (
     alice,
     breast_cancer,
@@ -22,7 +23,9 @@ from nnlib.datasets.shipped import (
 )
 
 __all__ = [
+    "abalone",
     "alice",
+    "bikes",
     "blobs",
     "breast_cancer",
     "breast_cancer_arrays",
@@ -41,6 +44,7 @@ __all__ = [
     "plane",
     "seattle",
     "spiral",
+    "steel",
     "wages",
     "wages_arrays",
     "xor",

@@ -28,14 +28,14 @@ def judge(
 ) -> Verdict:
     """Compare ``function`` with the solution, and then with each known mistake."""
     if not callable(function):
-        return Verdict("error", "Give the check your function's name, with no brackets after it.")
+        return Verdict("error", reports.NOT_A_FUNCTION)
     rng = rng or np.random.default_rng()  # unseeded, so that no answer can be memorised
     trials = standing(exercise) + draw(exercise, rng)
     trials.sort(key=lambda trial: (bool(trial.edge), reports.length(trial.inputs)))
     outcomes = [run(function, trial) for trial in trials]
     hers = [outcome.result for outcome in outcomes]
     if all(result is ... or isinstance(result, NotImplementedError) for result in hers):
-        return Verdict("not attempted", "Not attempted. Replace the ... and run this cell again.")
+        return Verdict("not attempted", reports.NOT_ATTEMPTED)
     if all(result is None for result in hers):
         return Verdict("not attempted", reports.NO_RETURN + reports.printing(outcomes[0].printed))
 

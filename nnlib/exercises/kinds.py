@@ -1,8 +1,8 @@
-"""The three kinds of exercise."""
+"""The four kinds of exercise."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,3 +47,37 @@ class Code:
     mistakes: dict[str, Callable[..., Any]] = field(default_factory=dict)
     tolerance: float = 1e-5
     edges: dict[str, Edge] = field(default_factory=dict)
+
+
+class Split(NamedTuple):
+    """A project's rows. The reader's function is given the first three."""
+
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X_new: np.ndarray
+    y_new: np.ndarray
+
+
+@dataclass(frozen=True)
+class Project:
+    """Write ``predict(X_train, y_train, X_new)``, whose ``score`` on held-out rows reaches ``goal``.
+
+    ``score(y, predictions)`` takes flat arrays, and higher is better. ``baseline`` is a function
+    of the same form as hers. ``classes`` counts the classes, and is 0 for an amount. ``afterwards``
+    names, by number, the columns that are known only once the target is. ``advice`` is said when
+    the score is too low and the check finds no cause.
+    """
+
+    split: Callable[[], Split]
+    score: Callable[[np.ndarray, np.ndarray], float]
+    score_name: str
+    baseline: Callable[..., np.ndarray]
+    goal: float
+    advice: str
+    classes: int = 0
+    afterwards: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def guessing(self) -> float:
+        """The best score that one answer for all rows can get."""
+        return 1 / self.classes if self.classes else 0.0

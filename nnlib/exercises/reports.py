@@ -10,6 +10,8 @@ from nnlib.exercises.trials import Outcome, Trial
 
 MAX_PRINTED_LINES = 20
 
+NOT_A_FUNCTION = "Give the check your function's name, with no brackets after it."
+NOT_ATTEMPTED = "Not attempted. Replace the ... and run this cell again."
 TEXT = (
     "Your result is text, or holds text, where numbers are needed. Return the numbers themselves, "
     "with no quotes, str() or f-string."
@@ -43,7 +45,7 @@ def example(trial: Trial, outcome: Outcome, right: Any) -> str:
     if trial.edge:
         given = f"It passes the ordinary inputs, but not this case: {trial.edge}.\n\n{given}"
     hers = outcome.result
-    yours = _error(hers) if isinstance(hers, Exception) else _entry("your result", hers)
+    yours = failure(hers) if isinstance(hers, Exception) else _entry("your result", hers)
     return f"{given}{printing(outcome.printed)}\n\n{yours}\n{_entry('right result', right)}"
 
 
@@ -83,7 +85,7 @@ def _is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray)
 
 
-def _error(error: Exception) -> str:
+def failure(error: Exception) -> str:
     """The error and the line of her code that raised it, without the check's own frames."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
