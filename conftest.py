@@ -30,6 +30,7 @@ def pytest_collection_modifyitems(items):
     """With several workers, all tests of a chapter go to one of them, which runs it once."""
     for item in items:
         chapter = re.search(r"(?:(?<![a-z])ch|notebooks/)(\d\d)", item.nodeid)
+        chapter = chapter or re.search(r"project_([a-z])(?![a-z])", item.nodeid.lower())
         item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else item.path.stem))
 
 

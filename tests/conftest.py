@@ -1,6 +1,8 @@
 """Fixtures for reading and running the chapters."""
 
+import contextlib
 import functools
+import io
 import re
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,12 +12,16 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+from nnlib.exercises import check
+
 matplotlib.use("Agg")
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
 def chapter_path(number):
-    (path,) = NOTEBOOKS.glob(f"{int(number):02}_*.ipynb")
+    """A project goes by its letter, as a chapter goes by its number."""
+    start = f"{int(number):02}" if str(number).isdigit() else f"project_{number.lower()}"
+    (path,) = NOTEBOOKS.glob(f"{start}_*.ipynb")
     return path
 
 
@@ -64,12 +70,32 @@ def solution(chapter):
         assert edit[0] in code
         calls = "\n".join(cell.source for cell in book if cell.cell_type == "code")
         name = re.search(rf'check\("{re.escape(number)}", (\w+)\)', calls)[1]
-        names = dict(vars(chapter(int(number.split(".")[0]))))
+        start = number.split(".")[0]
+        names = dict(vars(chapter(int(start) if start.isdigit() else start)))
         del names[name]  # the stub
         exec(code.replace(*edit), names)
         return names[name]
 
     return shown
+
+
+@pytest.fixture(scope="session")
+def worked(chapter):
+    """worked("A") is all that project A's worked answer prints, and then the check's verdict."""
+
+    @functools.cache
+    def printed(letter):
+        text = "\n".join(cell.source for cell in read_chapter(letter))
+        number, name = re.search(r'^check\("(.+)", (\w+)\)', text, re.M).groups()
+        folded = text.split(f"<summary>Solution to {number}</summary>")[1]
+        names = dict(vars(chapter(letter)))
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            for block in re.findall(r"```python\n(.*?)```", folded, re.S):
+                exec(block, names)
+            print(check(number, names[name]))
+        return output.getvalue()
+
+    return printed
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ def abalone() -> tuple[np.ndarray, np.ndarray]:
     Returns
     -------
     X : array of shape (4177, 7)
-        Length, diameter and height in mm. Weight in g of the whole, the meat, the gut and the shell.
+        Length, diameter and height in mm. Weight in g of the whole, meat, gut and shell.
     y : array of shape (4177, 1)
         The number of rings in the shell.
     """

@@ -60,7 +60,7 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class Project:
-    """Write ``predict(X_train, y_train, X_new)``, whose ``score`` on held-out rows reaches ``goal``.
+    """Write ``predict(X_train, y_train, X_new)``, to reach a ``goal`` on held-out rows.
 
     ``score(y, predictions)`` takes flat arrays, and higher is better. ``baseline`` is a function
     of the same form as hers. ``classes`` counts the classes, and is 0 for an amount. ``afterwards``

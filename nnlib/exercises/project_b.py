@@ -9,7 +9,7 @@ CLASSES = 7
 
 
 def split() -> Split:
-    """Neighbouring rows seem to share a plate, so two unbroken eighths of each class are held out."""
+    """Neighbouring rows seem to share a plate, so each class gives two unbroken eighths."""
     X, y = datasets.steel()
     eighth = np.concatenate([8 * np.arange(count) // count for count in np.bincount(y)])
     held = np.flatnonzero(eighth % 4 == 1)

@@ -44,6 +44,14 @@ def test_the_examples_on_a_page_run_in_order(path):
         exec(compile(dedent(block), f"example {number} of {path.name}", "exec"), names)
 
 
+@holding("```pycon", ROOT.glob("book/**/*.md"))
+def test_the_answers_on_a_page_are_what_python_says(path):
+    text = re.sub(r"^```.*", "", path.read_text(encoding="utf-8"), flags=re.M)
+    session = doctest.DocTestParser().get_doctest(text, {}, path.name, str(path), 0)
+    result = doctest.DocTestRunner(verbose=False).run(session)
+    assert result.attempted and not result.failed
+
+
 @holding(">>> ", ROOT.glob("nnlib/**/*.py"))
 def test_the_examples_in_docstrings_show_what_they_say(path):
     name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")

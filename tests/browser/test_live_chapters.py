@@ -10,6 +10,7 @@ import pytest
 from book.contents import ROOT, notebooks
 from book.live.chapter import stored_text
 from nnlib.exercises import find
+from nnlib.exercises.kinds import Project
 
 # A cell that trains for longer than this is stopped, and compared as far as it got.
 SECONDS = float(os.environ.get("LIVE_CELL_SECONDS", 30))
@@ -68,11 +69,18 @@ def wrong_cells(window, notebook, cells):
             yield f"Cell {cell['id']} gave:\n{text}\nand not:\n{stored_text(stored)}"
 
 
+def one_mistake(number, name):
+    """Code that makes a mistake, and the words that should name it."""
+    if isinstance(find(number), Project):
+        return f"{name} = lambda X_train, y_train, X_new: y_train", "one number for each"
+    words = next(iter(find(number).mistakes))
+    return f"from nnlib.exercises import find\n{name} = find({number!r}).mistakes[{words!r}]", words
+
+
 def wrong_exercises(window, notebook, cells):
     for cell in (cell for cell in cells if cell["kind"] == "exercise"):
         number, name = cell["number"], cell["mark"]
-        words = next(iter(find(number).mistakes))
-        mistake = f"from nnlib.exercises import find\n{name} = find({number!r}).mistakes[{words!r}]"
+        mistake, words = one_mistake(number, name)
         for code, status, said in [
             (mistake, "mistake", words.replace("`", "").split("\n\n")[0]),
             (shown_solution(notebook, number), "right", "Right"),

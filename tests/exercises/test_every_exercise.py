@@ -9,9 +9,10 @@ import pytest
 
 from nnlib import exercises
 from nnlib.exercises.judging import judge
-from nnlib.exercises.kinds import Choice, Code, Number
+from nnlib.exercises.kinds import Choice, Code, Number, Project
 
-FILES = sorted(Path(exercises.__file__).parent.glob("ch[01]*.py"))
+FOLDER = Path(exercises.__file__).parent
+FILES = sorted([*FOLDER.glob("ch[01]*.py"), *FOLDER.glob("project_*.py")])
 CHAPTERS = {path.stem: import_module(f"nnlib.exercises.{path.stem}").EXERCISES for path in FILES}
 
 
@@ -32,21 +33,24 @@ def verdicts(exercise, function):
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_the_chapter_sets_its_exercises(cells, name):
     listed = CHAPTERS[name]
-    text = "\n".join(cell.source for cell in cells(name[2:]))
-    assert re.findall(r'^(?:ask|check)\("([\d.]+)"', text, re.M) == list(listed)
+    text = "\n".join(
+        cell.source for cell in cells(name.removeprefix("ch").removeprefix("project_"))
+    )
+    assert re.findall(r'^(?:ask|check)\("([\w.]+)"', text, re.M) == list(listed)
     code = sum(isinstance(exercise, Code) for exercise in listed.values())
-    assert code >= 2 and len(listed) - code >= 2
+    projects = sum(isinstance(exercise, Project) for exercise in listed.values())
+    assert projects == 1 or (code >= 2 and len(listed) - code >= 2)
     for number in listed:
         assert f"<summary>Hint for {number}</summary>" in text
         assert f"<summary>Solution to {number}</summary>" in text
 
 
-@each(Code)
+@each(Code | Project)
 def test_the_stub_is_not_attempted_and_nothing_depends_on_it(cells, number, exercise):
     code = [cell for cell in cells(number.split(".")[0]) if cell.cell_type == "code"]
-    (stub,) = [cell for cell in code if f'check("{number}"' in cell.source]
+    (stub,) = [cell for cell in code if f'\ncheck("{number}"' in cell.source]
     assert stub.outputs[0].data["text/plain"].startswith("Not attempted")
-    name = re.search(r'check\("[\d.]+", (\w+)\)', stub.source)[1]
+    name = re.search(r'check\("[\w.]+", (\w+)\)', stub.source)[1]
     assert [c.source for c in code if c is not stub and re.search(rf"\b{name}\(", c.source)] == []
 
 

@@ -8,7 +8,7 @@ sys.modules.update(dict.fromkeys(
 ))
 import nnlib.exercises as exercises
 for module in pkgutil.iter_modules(exercises.__path__):
-    if module.name[2:].isdigit():
+    if module.name[2:].isdigit() or module.name.startswith("project_"):
         __import__(f"nnlib.exercises.{module.name}")
 print(exercises.check("4.5", exercises.find("4.5").solution).status)
 """

@@ -1,12 +1,14 @@
-"""The form that all chapters share."""
+"""The form that all chapters and projects share."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-CHAPTERS = sorted(path.name[:2] for path in Path(__file__).parents[2].glob("notebooks/[01]*.ipynb"))
-every_chapter = pytest.mark.parametrize("number", CHAPTERS, ids=lambda number: f"ch{number}")
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+CHAPTERS = {f"ch{path.name[:2]}": path.name[:2] for path in sorted(NOTEBOOKS.glob("[01]*.ipynb"))}
+CHAPTERS |= {path.name[:9]: path.name[8] for path in sorted(NOTEBOOKS.glob("project_*.ipynb"))}
+every_chapter = pytest.mark.parametrize("number", CHAPTERS.values(), ids=CHAPTERS)
 
 
 @every_chapter
@@ -27,7 +29,10 @@ def test_figures_have_alt_text(cells, number):
 @every_chapter
 def test_prose_is_plain_markdown_in_plain_words(cells, number):
     prose = "\n".join(cell.source for cell in cells(number) if cell.cell_type == "markdown")
-    assert prose.startswith(f"# {int(number)}. ")
+    title, ending = f"Project {number.upper()}", ["Your report", "A worked answer"]
+    if number.isdigit():
+        title, ending = int(number), ["Exercises", "Recap"]
+    assert prose.startswith(f"# {title}. ")
     assert re.findall(r"```\{|^:::|\{(?:ref|doc|term)\}`", prose, re.M) == []
     assert re.findall(r"\b(?:simply|obviously|trivially|of course)\b", prose, re.I) == []
-    assert re.findall(r"^## (Exercises|Recap)$", prose, re.M) == ["Exercises", "Recap"]
+    assert re.findall(rf"^## ({'|'.join(ending)})$", prose, re.M) == ending

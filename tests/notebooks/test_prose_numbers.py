@@ -9,6 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 CHAPTERS = sorted(path.name[:2] for path in Path(__file__).parents[2].glob("notebooks/[01]*.ipynb"))
+PROJECTS = sorted(path.name[8] for path in Path(__file__).parents[2].glob("notebooks/project_*"))
 REACH = 2  # code cells on each side, since one often calculates and the next one draws
 
 COMPUTED = re.compile(r"(?<![\w.])(\d+(?:\.\d*)?(?:e[-+]?\d+)?)(%?)")
@@ -80,6 +81,16 @@ def unsupported(book):
 def test_numbers_in_the_prose_come_from_the_cells_beside_it(cells, number):
     cure = 'Mend the sentence, or give its cell "quotes" or "arithmetic": see contributing.md.'
     assert list(unsupported(cells(number))) == [], cure
+
+
+@pytest.mark.parametrize("letter", PROJECTS, ids=lambda letter: f"project_{letter}")
+def test_numbers_in_a_worked_report_come_from_its_own_code(cells, worked, letter):
+    book = list(cells(letter))
+    place = max(i for i, cell in enumerate(book) if "<summary>Solution to" in cell.source)
+    code = "".join(re.findall(r"```python\n(.*?)```", book[place].source, re.S))
+    printed = new_output("stream", text=worked(letter.upper()))
+    book.insert(place, new_code_cell(code, outputs=[printed]))
+    assert list(unsupported(book)) == []
 
 
 @pytest.mark.parametrize(
