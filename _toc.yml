@@ -15,16 +15,19 @@ parts:
       - file: notebooks/05_loss_and_descent
       - file: notebooks/06_backpropagation
       - file: notebooks/07_training_class
+      - file: notebooks/project_a_abalone
   - caption: Classifying
     chapters:
       - file: notebooks/08_one_neuron_classifies
       - file: notebooks/09_curved_boundaries
       - file: notebooks/10_small_framework
+      - file: notebooks/project_b_steel
   - caption: Real work
     chapters:
       - file: notebooks/11_when_training_goes_wrong
       - file: notebooks/12_your_own_table
       - file: notebooks/13_a_result_you_can_publish
+      - file: notebooks/project_c_bicycles
   - caption: Pictures and language
     chapters:
       - file: notebooks/14_automatic_gradients
@@ -38,6 +41,7 @@ parts:
     chapters:
       - file: book/glossary
       - file: book/notation
+      - file: book/pandas
       - file: book/other_libraries
       - file: book/data
       - file: book/further_reading

@@ -69,7 +69,7 @@ def solution(chapter):
         code = re.search(r"```python\n(.*?)```", prose.split(summary)[1], re.S)[1]
         assert edit[0] in code
         calls = "\n".join(cell.source for cell in book if cell.cell_type == "code")
-        name = re.search(rf'check\("{re.escape(number)}", (\w+)\)', calls)[1]
+        name = re.search(rf'^check\("{re.escape(number)}", (\w+)\)', calls, re.M)[1]
         start = number.split(".")[0]
         names = dict(vars(chapter(int(start) if start.isdigit() else start)))
         del names[name]  # the stub
