@@ -88,7 +88,7 @@ def _wild_values(values: pd.Series) -> list[float]:
             # A long tail, or doses of 1, 10 and 100, have wide gaps before the last one too.
             ends_evenly = len(rest) >= 4 and rest[-1] - rest[len(rest) // 2] <= 0.8 * spread
             ends_evenly &= np.diff(rest[-4:]).max() <= spread / 3
-            limit = (1 if is_repeated and len(rest) >= 10 else 4) if ends_evenly else 20
+            limit: float = (1 if is_repeated and len(rest) >= 10 else 4) if ends_evenly else 20
             if sign < 0 < far[0] and rest[-1] <= 0 and is_repeated:  # alone in being negative
                 limit = 0.1 if len(rest) >= 20 else 1
             if gap > limit * spread:
