@@ -23,7 +23,8 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 TABLET = 500  # its side, with y counted up; the labs' square has a side of 100, counted down
 
 READ = """async ([linker, sources, flat, stacks, drawings]) => {
-  const { link } = await import(URL.createObjectURL(new Blob([linker], { type: "text/javascript" })));
+  const blob = new Blob([linker], { type: "text/javascript" });
+  const { link } = await import(URL.createObjectURL(blob));
   const urls = link(sources);
   const names = ["kit/network", "ch10/digit_pixels", "ch15/sheets"];
   const [{ Network }, { pixels }, { onSheet, predict }] =
