@@ -129,6 +129,8 @@ EXERCISES = {
             **fractions("y", "y_hat", "new"),
             **negatives("y", "y_hat", "new"),
             **larger(),
+            "predictions that are all too high": lambda rng, given: {"y_hat": given["y_hat"] + 30},
+            "predictions that are all too low": lambda rng, given: {"y": given["y"] + 30},
             "another level": lambda rng, given: {"level": float(rng.choice([0.25, 0.9, 0.95]))},
         },
         solution=lambda y, y_hat, new, level: _ends(y - y_hat, new, (1 - level) / 2),

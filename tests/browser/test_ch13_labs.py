@@ -62,7 +62,7 @@ def test_the_band_counts_the_wages_and_knows_when_it_is_right(open_lab):
     for men, down, up, words in [
         ("first", 0.9, 1.1, "too narrow"),
         ("first", 0.2, 3, "wider than it needs"),
-        ("first", 0.62, 3, "make the two shares"),
+        ("first", 0.58, 3, "make the two shares"),
         ("first", 0.52, 2, "is a 90% prediction interval"),
         ("second", 0.52, 2, "these men are its test"),
     ]:
