@@ -78,7 +78,13 @@ class _Contest:
         self.scores = {model: getattr(scorer, measure)(a) for model, a in outputs.items()}
 
     def gain(self, model: str, rival: str) -> np.ndarray:
-        return self.scores[model] - self.scores[rival]
+        gain = self.scores[model] - self.scores[rival]
+        if self._is_rough(rival):
+            # The variance of a few redrawn groups swings so widely that it would hide even a
+            # perfect model's lead. The constant's own error is a steadier unit.
+            left = 1 - self.scores[rival]
+            return gain * left[0] / left
+        return gain
 
     def beats(self, model: str, rival: str) -> bool:
         gain = self.gain(model, rival)
@@ -86,12 +92,16 @@ class _Contest:
         is_ahead = gain[0] > self.least and gain[0] > self.scorer.reach(gain, level)
         return bool(is_ahead and not self._is_fragile(model, rival))
 
+    def _is_rough(self, rival: str) -> bool:
+        is_few = self.scorer.count < ENOUGH_UNITS
+        return is_few and self.measure is Measure.R_SQUARED and rival == "constant"
+
     def _is_fragile(self, model: str, rival: str) -> bool:
         scorer, pair = self.scorer, (self.outputs[model], self.outputs[rival])
-        if self.measure is Measure.R_SQUARED and rival == "constant":
+        if self._is_rough(rival):
             # Redraws of a few groups say little, so the two intervals must not overlap either.
             own, other = map(scorer.r_squared_estimate, pair)
-            return scorer.count < ENOUGH_UNITS and own.low <= other.high
+            return own.low <= other.high
         if self.measure is Measure.BALANCED_ACCURACY and rival != "constant":
             # Merely raising more alarms lifts this score, and any model can do that.
             return bool(scorer.probability_score(pair[0])[0] < scorer.probability_score(pair[1])[0])
