@@ -1,4 +1,4 @@
-"""The lab of chapter 7 trains as the chapter's functions do, and shows what the chapter says."""
+"""The labs of chapter 7 calculate as the chapter's functions do, and show what the chapter says."""
 
 from itertools import pairwise
 
@@ -110,3 +110,30 @@ def test_a_run_that_is_said_to_have_diverged_never_settles(open_lab, settings):
     for earlier, later in pairwise(sentences):
         assert "diverged" in later or "diverged" not in earlier
         assert "shot up" in later or "diverged" in later or "shot up" not in earlier
+
+
+def poll(open_lab, **values):
+    page = open_lab(labs.PollTheRows(**values))
+    return [float(text) for text in page.locator(".nn-numbers b").all_inner_texts()]
+
+
+@pytest.mark.parametrize("distance", [0, 1])
+def test_the_poll_shows_the_chapters_gradients(open_lab, chapter, distance):
+    book, content = chapter(7), labs.PollTheRows().content()
+    x, y = content["x"][:, None], content["y"][:, None]
+    w, b = content["best"] + distance * np.array([0.6, -0.8])
+    line = [(np.array([[w]]), np.array([[b]]))]
+
+    def gradient(rows):
+        return np.ravel(book.backward(line, book.forward(line, x[rows]), y[rows]))
+
+    truth = gradient(np.arange(len(x)))
+    misses = [np.sum((gradient(rows[:4]) - truth) ** 2) for rows in content["batches"]]
+    expected = [np.hypot(*truth), np.sqrt(np.mean(misses))]
+    assert poll(open_lab, distance=distance) == pytest.approx(expected, abs=0.051)
+    assert expected[0] == pytest.approx(2 * distance, abs=0.02) and expected[1] > 1
+
+
+def test_four_times_the_rows_halve_the_miss(open_lab):
+    four, sixteen = (poll(open_lab, batch_size=size)[1] for size in (4, 16))
+    assert four / sixteen == pytest.approx(2, abs=0.35)

@@ -75,7 +75,7 @@ def test_nine_in_ten_unsteady_digits_are_read(run_js, reader):
         assert min(right[digits == digit].mean() for digit in range(10)) >= 0.5
 
 
-def test_the_spoilt_copies_help_with_drawings(run_js, reader, chapter):
+def test_the_changed_copies_help_with_drawings(run_js, reader, chapter):
     rng = np.random.default_rng(8)
     digits = np.repeat([digit for digit, _ in STYLES], 20)
     drawings = [unsteady(strokes, rng) for _, strokes in STYLES for _ in range(20)]
@@ -89,7 +89,7 @@ def test_pixels_are_like_the_datas_whatever_the_drawings_place_size_and_lean(run
     drawings = [seven, leaning / 4 + [70, 3], [[[5, 5]]], [[[0, 50], [100, 50]]], []]
     large, small, dot, dash, empty = np.array(run_js("digit_pixels", PIXELS, drawings))
     np.testing.assert_array_equal(large, small)
-    usual_ink = chapter(10).images.sum(axis=(1, 2)).mean()
+    usual_ink = chapter(10).ink.sum(axis=1).mean()
     assert [large.sum(), dot.sum(), dash.sum()] == pytest.approx([usual_ink] * 3, rel=0.05)
     assert large.max() == 16 and large[:8].any() and large[-8:].any() and not empty.any()
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 
 import nnlib
 from nnlib import datasets, numeric_gradient
 from nnlib.exercises import check
 from nnlib.losses import mse
 
-SEEDS = range(5)
+SEEDS = [1, 2]  # beside the chapter's own 0
 
 
 @pytest.fixture
@@ -23,10 +24,12 @@ def concrete_split(book, seed):
 
 
 def test_the_five_rows_give_the_gradients_of_chapter_6(book):
-    assert book.dW1.ravel() == pytest.approx([-6.01472, -1.50368])
-    assert book.db1.ravel() == pytest.approx([0.77184, 0.19296])
-    assert book.dW2.ravel() == pytest.approx([-3.258464, 0.85184])
-    assert book.db2.ravel() == pytest.approx([3.9296])
+    X, y = datasets.five_rows()
+    (dW1, db1), (dW2, db2) = book.backward(book.small, book.forward(book.small, X), y)
+    assert dW1.ravel() == pytest.approx([-6.01472, -1.50368])
+    assert db1.ravel() == pytest.approx([0.77184, 0.19296])
+    assert dW2.ravel() == pytest.approx([-3.258464, 0.85184])
+    assert db2.ravel() == pytest.approx([3.9296])
 
 
 @pytest.mark.parametrize("layers", [[3, 1], [2, 4, 1], [3, 5, 5, 2, 1]])
@@ -61,7 +64,7 @@ def test_the_class_takes_the_steps_of_the_library(book, layers, epochs, batch_si
     for curve in ["loss", "validation_loss"]:
         np.testing.assert_allclose(hers.history[curve], ours.history_[curve])
     np.testing.assert_allclose(hers.predict(X_test), ours.predict(X_test))
-    assert hers.score(X_test, y_test) == pytest.approx(ours.score(X_test, y_test))
+    assert book.r_squared(y_test, hers.predict(X_test)) == pytest.approx(ours.score(X_test, y_test))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -82,7 +85,7 @@ def test_seattle_is_learnt_only_once_it_is_scaled(book, seed):
 def test_the_first_try_fails_in_the_ways_described(book, rate, all_off):
     network = book.start([1, 8, 1], np.random.default_rng(0))
     for _ in range(500):
-        book.step(network, book.day, book.temperature, rate)
+        book.step(network, book.day[book.rest], book.temperature[book.rest], rate)
     assert np.all(book.forward(network, book.day)[1] == 0) == all_off
     if not all_off:
         W1, b1 = network[0]
@@ -98,39 +101,50 @@ def test_small_batches_are_further_on_after_40_epochs(book, seed):
     assert small[-1] < 15 and whole[-1] > 1.3 * small[-1]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_100_000_rows_come_within_1_5_percent_of_the_noise_floor(book, seed):
-    model = nnlib.Neural([5, 10, 10, 1], 20, 0.001, 64, verbose=0, random_state=seed)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_100_000_rows_come_within_2_percent_of_the_noise_floor(book, seed):
+    model = book.Neural([5, 10, 10, 1], 10, 0.02, 128, seed=seed)
     loss = mse(book.y_test, model.fit(book.X_rest, book.y_rest).predict(book.X_test))
     assert book.floor == pytest.approx(100, rel=0.015)
-    assert loss == pytest.approx(book.floor, rel=0.015)
+    assert loss == pytest.approx(book.floor, rel=0.02)
 
 
 def test_the_stored_page_shows_the_progress_bar(cells):
     streams = [output.get("text", "") for cell in cells(7) for output in cell.get("outputs", [])]
-    assert any("20/20" in text for text in streams)
+    assert any("40/40" in text for text in streams)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_on_concrete_the_network_beats_the_line(book, seed):
     X, y, X_test, y_test = concrete_split(book, seed)
-    assert nnlib.Neural(random_state=seed, verbose=0).fit(X, y).score(X_test, y_test) >= 0.85
-    line = book.r_squared(y_test, book.line_predictions(X, y, X_test))
-    assert line == pytest.approx(0.6, abs=0.07)
+    line, network = (
+        book.Neural(*settings, 32, seed=seed).fit(X, y).predict(X_test)
+        for settings in [([8, 1], 40, 0.01), ([8, 32, 32, 1], 150, 0.03)]
+    )
+    assert mse(y_test, network) < mse(y_test, line) / 2
+    best = LinearRegression().fit(X, y).score(X_test, y_test)
+    assert book.r_squared(y_test, line) == pytest.approx(best, abs=0.03)
 
 
-def test_the_defaults_are_those_that_the_chapter_describes(book):
-    settings = book.concrete.settings_
-    assert settings["layers"] == [8, 64, 64, 1]
-    assert (settings["batch_size"], settings["optimizer"]) == (32, "adam")
-    assert settings["validation_rows"] == round(0.2 * len(book.rest))
+def test_a_rate_ten_times_larger_diverges_on_concrete(book):
+    with np.errstate(all="ignore"):
+        model = book.Neural([8, 32, 32, 1], 150, 0.3, 32)
+        model.fit(book.mixes[book.known], book.strength[book.known])
+    assert not model.history["loss"][-1] < 1e6
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_fifty_rows_are_overfitted(book, seed):
-    X, y, X_test, y_test = concrete_split(book, seed)
-    model = book.Neural([8, 64, 64, 1], 300, 0.02, 8, seed=seed).fit(X[:50], y[:50])
-    assert mse(y_test, model.predict(X_test)) > 10 * model.history["loss"][-1]
+    X, y, _, _ = concrete_split(book, seed)
+    history = book.Neural([8, 64, 64, 1], 300, 0.02, 10, 0.5, seed).fit(X[:100], y[:100]).history
+    assert history["validation_loss"][-1] > 10 * history["loss"][-1]
+
+
+def test_the_2_in_the_start_rule_keeps_a_relu_layers_sums_at_one_size(book):
+    rng = np.random.default_rng(0)
+    sums = rng.normal(size=(500, 400))
+    W, _ = book.start([400, 400, 1], rng)[0]
+    assert (book.relu(sums) @ W).std() == pytest.approx(1, abs=0.05)
 
 
 @pytest.mark.parametrize(

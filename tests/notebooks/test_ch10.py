@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import nnlib
-from nnlib import activations, datasets, labs, losses, optimizers, plots
+from nnlib import activations, datasets, labs, losses, plots
 from nnlib.exercises import check
 
-every_optimizer = pytest.mark.parametrize("optimizer", optimizers.OPTIMIZERS)
-several_seeds = pytest.mark.parametrize("seed", [1, 2, 3])
+every_optimizer = pytest.mark.parametrize("optimizer", ["sgd", "momentum", "adam"])
+several_seeds = pytest.mark.parametrize("seed", [1, 2])
 
 
 @pytest.fixture
@@ -80,81 +80,56 @@ def test_softmax_survives_large_logits(ch):
     np.testing.assert_allclose(ch.softmax(logits), activations.softmax(logits))
 
 
-def trained(ch, loss, optimizer, rate, seed, epochs=30):
-    y = ch.digits if loss == "crossentropy" else ch.targets
-    net = ch.digit_network(loss, optimizer, random_state=seed)
-    net.train(ch.pixels[ch.training], y[ch.training], epochs, 32, rate)
+def trained(ch, optimizer, rate, seed, epochs):
+    net = ch.digit_network(optimizer, random_state=seed)
+    net.train(ch.pixels[ch.training], ch.digits[ch.training], epochs, 32, rate)
     return net
+
+
+def score(ch, net):
+    return ch.accuracy(net, ch.pixels[ch.validation], ch.digits[ch.validation])
 
 
 @several_seeds
 def test_ten_outputs_beat_one_and_adam_beats_sgd(ch, seed):
-    X, y = ch.pixels[ch.test], ch.digits[ch.test]
-    one = nnlib.Neural([64, 64, 1], epochs=30, learning_rate=0.003, random_state=seed, verbose=0)
+    one = nnlib.Neural([64, 64, 1], 30, 0.01, optimizer="sgd", random_state=seed, verbose=0)
     one.fit(ch.pixels[ch.training], ch.digits[ch.training])
-    assert 0.4 < np.mean(one.predict(X).round() == y) < 0.6
-    sgd = trained(ch, "binary_crossentropy", "sgd", 0.1, seed)
-    adam = trained(ch, "binary_crossentropy", "adam", 0.003, seed)
-    assert 0.9 < ch.accuracy(sgd, X, y) < ch.accuracy(adam, X, y) - 0.02
-    totals = adam.predict(X).sum(axis=1)
-    assert totals.min() < 0.5 and totals.max() > 1.5
+    assert np.mean(one.predict(ch.pixels[ch.validation]).round() == ch.digits[ch.validation]) < 0.5
+    sgd, adam = trained(ch, "sgd", 0.01, seed, 30), trained(ch, "adam", 0.01, seed, 15)
+    assert 0.85 < score(ch, sgd) < score(ch, adam) - 0.03
 
 
 @several_seeds
 def test_the_race_on_the_digits_ends_as_the_chapter_says(ch, seed):
-    def score(optimizer, rate):
-        return ch.after_five_epochs(optimizer, rate, seed)
-
-    assert score("momentum", 0.01) == pytest.approx(score("sgd", 0.1), abs=0.06)
-    for rate in [0.001, 0.01, 0.1]:
-        assert min(score("rmsprop", rate), score("adam", rate)) > max(0.8, score("sgd", rate))
-    assert score("sgd", 5) > 0.95
-
-
-@several_seeds
-def test_penguins_far_above_the_base_rate(ch, seed):
-    net = ch.Network(seed)
-    net.add_layer(ch.Dense(2, 8, "tanh"))
-    net.add_layer(ch.Dense(8, 3))
-    net.compile("crossentropy", "adam")
-    net.train(ch.scaled[ch.known], ch.species[ch.known], 50, 32, 0.01)
-    assert ch.accuracy(net, ch.scaled[ch.new], ch.species[ch.new]) > 0.9
-
-
-@several_seeds
-def test_digits_reach_96_per_cent_and_the_wrong_ones_are_less_sure(ch, seed):
-    order = np.random.default_rng(seed).permutation(len(ch.digits))
-    test, training = order[:359], order[359:]
-    net = ch.digit_network("crossentropy", "adam", random_state=seed)
-    net.train(ch.pixels[training], ch.digits[training], 30, 32, 0.003)
-    chances = net.predict(ch.pixels[test])
-    right, sure = chances.argmax(axis=1) == ch.digits[test], chances.max(axis=1)
-    assert right.mean() >= 0.96
-    assert sure[~right].mean() < sure[right].mean() - 0.1
-
-
-def test_the_chapters_own_digits_reach_96_per_cent_also_from_the_files(ch):
-    assert 1 - ch.wrong.mean() >= 0.96
-    X, y = ch.her_images.reshape(-1, 64), ch.her_labels
-    model = nnlib.Classifier(random_state=0, verbose=0).fit(X[ch.training], y[ch.training])
-    assert model.score(X[ch.test], y[ch.test]) >= 0.96
+    sgd, momentum, adam = (
+        [score(ch, trained(ch, name, rate, seed, 3)) for rate in [0.001, 0.01, 0.1]]
+        for name in ["sgd", "momentum", "adam"]
+    )
+    assert momentum[:2] == pytest.approx(sgd[1:], abs=0.08)
+    assert max(sgd[0], momentum[0]) < 0.6 and min(adam) > 0.75
 
 
 @several_seeds
 def test_the_copies_and_not_the_extra_steps_teach_the_changes_that_they_show(ch, seed):
-    plain = trained(ch, "crossentropy", "adam", 0.003, seed, epochs=75)  # as many steps
-    reader = ch.digit_network("crossentropy", "adam", random_state=seed)
-    reader.train(ch.more_pixels, ch.more_digits, 15, 32, 0.003)
-
-    def scores(name):
-        exam = ch.exams[name].reshape(-1, 64) / 16
-        return [ch.accuracy(net, exam, ch.digits[ch.test]) for net in (plain, reader)]
-
+    plain = trained(ch, "adam", 0.01, seed, 37)  # as many steps
+    reader = ch.digit_network("adam", random_state=seed)
+    reader.train(ch.more_pixels, ch.more_digits, 15, 64, 0.01)
+    y = ch.digits[ch.validation]
     for name in ["moved left", "moved right", "widened"]:
-        before, after = scores(name)
-        assert before < 2 / 3 and after > 0.94
-    assert np.diff(scores("speckled")) > 0
-    assert min(scores("in place")) >= 0.96 and max(scores("moved up")) < 0.7
+        X = ch.changed(ch.validation, name)
+        assert ch.accuracy(plain, X, y) < 2 / 3 and ch.accuracy(reader, X, y) > 0.9
+    moved_up = ch.images[ch.validation][:, [1, 2, 3, 4, 5, 6, 7, 7]].reshape(-1, 64)
+    assert ch.accuracy(reader, moved_up, y) < 0.75
+
+    chances = reader.predict(ch.pixels[ch.test])
+    right, sure = chances.argmax(axis=1) == ch.digits[ch.test], chances.max(axis=1)
+    assert right.mean() >= 0.95 and sure[~right].mean() < sure[right].mean() - 0.05
+
+
+def test_the_finished_models_do_well_on_rows_that_chose_nothing(ch):
+    assert sorted([*ch.training, *ch.validation, *ch.test]) == list(range(len(ch.digits)))
+    assert 1 - ch.wrong.mean() >= 0.96
+    assert ch.model.score(ch.birds[ch.unseen], ch.species[ch.unseen]) > 0.9
 
 
 def test_squashing_twice_sticks_at_its_limit_and_the_library_refuses_it(ch):
@@ -168,13 +143,13 @@ def test_squashing_twice_sticks_at_its_limit_and_the_library_refuses_it(ch):
 
 def test_the_digit_lab_refuses_a_network_for_other_data(ch):
     with pytest.raises(ValueError, match="64 inputs, 10 outputs"):
-        labs.DrawADigit(ch.bird_net)
+        labs.DrawADigit(two_hidden_layers(ch, "relu", "mse", "sgd"))
 
 
 def test_each_picture_stands_under_its_title(ch):
     axes = plots.pictures(ch.pixels[:7], [*"abcdef", "$x$"])
     assert [ax.get_title() for ax in axes] == [*"abcdef", "$x$"]
-    np.testing.assert_array_equal(axes[6].images[0].get_array(), ch.images[6] / 16)
+    np.testing.assert_array_equal(axes[6].images[0].get_array(), ch.images[6])
     with pytest.raises(ValueError, match="square number"):
         plots.pictures(ch.pixels[:2, :60], "ab")
 

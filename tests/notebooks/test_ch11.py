@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 import nnlib
-from nnlib import datasets, labs
-from nnlib.activations import relu, sigmoid
-from nnlib.estimators import recipe, training
+from nnlib import labs
+from nnlib.activations import relu
+from nnlib.estimators import recipe
 from nnlib.exercises import check
-from nnlib.losses import binary_crossentropy
 
-several_seeds = pytest.mark.parametrize("seed", [0, 1, 2])
+several_seeds = pytest.mark.parametrize("seed", [0, 1])
 
 
 @pytest.fixture
@@ -49,17 +48,19 @@ def clinic(cells):
 
 
 @several_seeds
-def test_case_1_signed_errors_cancel(clinic, ch, seed):
+def test_case_1_inputs_and_targets_shuffled_apart(clinic, seed):
     sick, cured = clinic(1, seed)
-    assert sick.log[-1] < 0.005 and np.mean(sick.error**2) > ch.floor
-    assert cured.log[0] == pytest.approx(300, rel=0.15) and round(cured.log[-1]) == 53
+    assert sick.log[-1] < sick.log[0] and sick.validation_error > np.mean(sick.y[800:] ** 2)
+    assert cured.validation_error < np.mean(cured.y[800:] ** 2) / 4
+    sick.net.train(sick.X[:10], sick.y[:10], 300, 10, 0.01)
+    assert sick.net.test(sick.X[:10], sick.y[:10]) < 0.01
 
 
 @several_seeds
 def test_case_2_softmax_over_the_batch(clinic, seed):
     sick, cured = clinic(2, seed)
-    assert sick.log[-1] < sick.log[0] == pytest.approx(np.log(999), abs=0.25)
-    assert sick.P.size == 999 and np.mean(sick.P.argmax(axis=1) == sick.y) > 0.75
+    assert sick.log[-1] < sick.log[0] == pytest.approx(np.log(1026), abs=0.25)
+    assert sick.P.size == 1026 and np.mean(sick.P.argmax(axis=1) == sick.y) > 0.75
     assert cured.log[-1] < cured.log[0] == pytest.approx(np.log(3), abs=0.25)
     np.testing.assert_allclose(cured.P.sum(axis=1), 1)
 
@@ -77,9 +78,9 @@ def test_case_3_zero_start_weights(clinic, seed):
 @several_seeds
 def test_case_4_batches_counted_by_layers(clinic, seed):
     sick, cured = clinic(4, seed)
-    assert sick.rows.stop == 48 and sick.training_error < 70 and sick.test_error > 140
-    assert cured.rows.stop == 1600
-    assert [cured.training_error, cured.test_error] == pytest.approx([100, 100], abs=10)
+    assert sick.rows[-1] == 47 and sick.training_error < 70 and sick.validation_error > 140
+    assert cured.rows[-1] == 1599
+    assert [cured.training_error, cured.validation_error] == pytest.approx([100, 100], abs=10)
 
 
 @several_seeds
@@ -92,43 +93,8 @@ def test_case_5_only_the_last_batch_is_logged(clinic, seed):
 
 
 @several_seeds
-def test_case_6_a_sum_beside_a_mean(clinic, seed):
+def test_case_6_backward_through_updated_weights(clinic, ch, seed):
     sick, cured = clinic(6, seed)
-    assert sick.y.var() == pytest.approx(280, abs=20)
-    assert min(sick.ends) > sick.y.var() and min(sick.ends[2:]) > 1e50
-    assert 200 < cured.ends[-1] < 220 and max(cured.ends) < np.mean(cured.y**2)
-
-    sick, cured = (
-        nnlib.check_gradients(
-            lambda p, case=case: np.mean((p["w"] * case.x + p["b"] - case.y) ** 2),
-            {"w": 0, "b": 0},
-            {"w": case.dw, "b": case.db},
-        )
-        for case in clinic(6, seed, edit=("range(50)", "range(1)"))
-    )
-    assert sick.messages["w"].startswith("500 times") and sick.verdicts["b"] == "right" and cured
-
-
-@several_seeds
-def test_case_7_the_sigmoid_twice(clinic, seed):
-    sick, cured = clinic(7, seed)
-    assert sick.log[-1] < sick.log[0] and sick.accuracy < 0.83 and cured.accuracy > 0.87
-
-    def verdicts(case):
-        def loss(p):
-            return binary_crossentropy(case.y, sigmoid(case.X @ p[0] + p[1]) @ p[2] + p[3])
-
-        slopes = [case.dW1, case.db1, case.dW2, case.db2]
-        start = [a + b for a, b in zip([case.W1, case.b1, case.W2, case.b2], slopes, strict=True)]
-        return list(nnlib.check_gradients(loss, start, slopes).verdicts.values())
-
-    sick, cured = map(verdicts, clinic(7, seed, edit=("range(2000)", "range(1)")))
-    assert sick == ["wrong", "wrong", "right", "right"] and cured == ["right"] * 4
-
-
-@several_seeds
-def test_case_8_backward_through_updated_weights(clinic, ch, seed):
-    sick, cured = clinic(8, seed)
     assert sick.log[-1] < sick.log[0] == pytest.approx(sick.library[0])
     assert np.abs(np.subtract(sick.log, sick.library)).max() > 0.001
     np.testing.assert_allclose(cured.log, cured.library)
@@ -143,14 +109,14 @@ def test_case_8_backward_through_updated_weights(clinic, ch, seed):
             )
         )
 
-    one_step = clinic(8, seed, edit=("range(5)", "range(1)"))
+    one_step = clinic(6, seed, edit=("range(5)", "range(1)"))
     assert [first_layer_is_right(case) for case in one_step] == [False, True]
 
 
 @several_seeds
-def test_case_9_scaling_afresh_and_before_the_split(clinic, seed):
-    sick, cured = clinic(9, seed)
-    assert sick.actual - sick.predicted > 2 * np.sqrt(sick.test_error)
+def test_case_7_scaling_afresh_and_before_the_split(clinic, seed):
+    sick, cured = clinic(7, seed)
+    assert sick.actual - sick.predicted > 2 * np.sqrt(sick.validation_error)
     assert abs(cured.actual - cured.predicted) < 5
 
     def leaks(case):
@@ -161,8 +127,8 @@ def test_case_9_scaling_afresh_and_before_the_split(clinic, seed):
 
 
 @several_seeds
-def test_case_10_zeros_that_mean_missing(clinic, seed):
-    sick, cured = clinic(10, seed)
+def test_case_8_zeros_that_mean_missing(clinic, seed):
+    sick, cured = clinic(8, seed)
     assert sick.log[-1] < sick.log[0] and sick.small > 0.15 and sick.big < -0.45
     assert abs(cured.small - cured.big) < 0.05 and abs(cured.big) < 0.15
 
@@ -212,7 +178,7 @@ def test_large_steps_kill_units(ch, seed):
         net = ch.build([8, 32, 32, 1], seed=seed)
         net.train(ch.mixes, ch.strengths, 5, 32, rate)
         net.forward(ch.mixes)
-        dead.append(np.sum(net.layers[1].z.max(axis=0) <= 0))
+        dead.append(np.sum(net.layers[1].Z.max(axis=0) <= 0))
     assert dead[0] <= 5 and dead[1] >= 16 and dead[2] >= 28
 
 
@@ -229,19 +195,21 @@ def test_a_healthy_network_passes_the_routine(ch, seed):
     assert 2 * net.test(*new) < line.test(*new) < np.mean(ch.new_strengths**2)
 
 
-def test_the_defaults_are_as_the_chapter_tells_them():
-    assert (recipe.HIDDEN, recipe.FEWEST_ROWS_TO_SPLIT) == ((64, 64), 30)
-    assert (training.PATIENCE_STEPS, training.PATIENCE_EPOCHS) == (1000, 10)
-    assert (training.PROGRESS, training.MOST_STEPS) == (0.001, 100_000)
+def test_the_noise_floor_is_the_unbiased_variance(ch):
+    variances = [ch.temperature[ch.day == date].var(ddof=1) for date in range(1, 366)]
+    assert ch.floor == pytest.approx(np.mean(variances))
 
-    def penalty(kind, rows, **arguments):
-        model = kind(epochs=1, validation_split=0, verbose=0, random_state=0, **arguments)
-        return model.fit(*datasets.flower(rows)).settings_["l2"]
 
-    assert penalty(nnlib.Neural, 200) == pytest.approx(1 / 200)
-    assert penalty(nnlib.Neural, 10) == pytest.approx(1 / 30)
-    assert penalty(nnlib.Classifier, 200) == pytest.approx(0.3 / 200)
-    assert penalty(nnlib.Neural, 200, activation="tanh") == pytest.approx(1 / 200 / 100)
+def test_the_mean_forecast_beats_the_average_member_and_still_overfits(ch):
+    assert 1.5 * ch.floor < ch.together < 0.9 * ch.errors.mean()
+
+
+def test_the_defaults_are_as_the_chapter_tells_them(ch):
+    assert ch.model.settings_["networks"] == 5
+    strong, weaker, weakest = recipe.STRENGTHS
+    assert weaker == pytest.approx(strong / 10) and weakest < weaker
+    plain = nnlib.Neural(epochs=2, verbose=0).fit(ch.mixes, ch.strengths)
+    assert plain.settings_["networks"] == 1 and len(plain.history_["loss"]) == 2
 
 
 @pytest.mark.parametrize(

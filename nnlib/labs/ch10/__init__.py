@@ -20,7 +20,7 @@ class RaceTheOptimizers(Lab):
 
     module = "race_the_optimizers"
     title = "Race the optimizers"
-    hint = "Each has its own learning rate. A runner is home once its loss stays below 0.01."
+    hint = "Each has its own learning rate. It has arrived once its loss stays below 0.01."
 
     sgd = ladder(0.009, RATES, "learning rate")
     momentum = ladder(0.001, RATES, "learning rate")
@@ -61,7 +61,7 @@ def _a_three() -> list[list[list[float]]]:
 
 @cache
 def _reader() -> Network:
-    """A network trained as the chapter's is, on the digits and on spoilt copies of them."""
+    """A network trained much as the chapter's is, on the digits and on changed copies of them."""
     X, y = datasets.digits()
     images, rng = X.reshape(-1, 8, 8), np.random.default_rng(0)
     orders = [
