@@ -42,6 +42,7 @@ parts:
       - file: book/glossary
       - file: book/notation
       - file: book/pandas
+      - file: book/more_parts
       - file: book/other_libraries
       - file: book/data
       - file: book/further_reading

@@ -148,7 +148,8 @@ class Network(Stack):
                     penalty = l1 * np.sign(layer.weights) + 2 * l2 * layer.weights
                     layer.weight_gradient = layer.weight_gradient + penalty
             for optimizer, pair in zip(self.optimizers, self.pairs(), strict=True):
-                optimizer.step(*pair, learning_rate)
+                parameters, gradient = pair
+                optimizer.step(parameters, gradient, learning_rate)
         if not (np.isfinite(total) and all(np.isfinite(pair[0]).all() for pair in self.pairs())):
             raise ValueError(
                 f"Training diverged: the loss overflowed with learning_rate={learning_rate:g}. "

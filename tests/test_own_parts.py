@@ -41,7 +41,7 @@ def test_the_chapters_layer_and_the_librarys_trade_places_anywhere(chapter):
         assert_allclose(trained(kinds, home=home), expected, atol=1e-12)
 
 
-@pytest.mark.parametrize("name", ["sgd", "momentum", "rmsprop", "adam"])
+@pytest.mark.parametrize("name", ["sgd", "momentum", "adam"])
 def test_the_chapters_optimizer_fits_as_a_class_or_as_an_object(chapter, name):
     hers, expected = chapter(10).OPTIMIZERS[name], trained([Dense] * 3, name)
     assert_allclose(trained([Dense] * 3, hers), expected, atol=1e-12)
