@@ -33,7 +33,7 @@ CHAPTER = [
 NO_PATIENCE = """const timeout = AbortSignal.timeout;
 AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);"""
 SHOWN = """() => [...document.querySelectorAll(".jp-OutputArea-output")]
-  .filter((output) => /widget/i.test(output.dataset.mimeType) || output.querySelector(".nn-mount"))
+  .filter((box) => box.querySelector(".nn-mount, [data-lab]") || box.matches(".lm-Panel"))
   .map((box) => (box.querySelector("[data-lab] :is(svg *, input)") ? "drawn" : box.textContent))"""
 SCROLL = """() => {
   const box = document.querySelector(".jp-Notebook .jp-WindowedPanel-outer");
