@@ -40,10 +40,10 @@ export default lab((ui) => {
     data.dots(x, y, { radius: 1.5, opacity: 0.4, label: "row" });
     data.curve((day) => line[0] * day + line[1], { colour: "prediction", width: 3, label: "line" });
     const places = [x, y].map((column) => marked.map((row) => column[row]));
-    data.dots(...places, { colour: "unit-1", radius: 4, marker: "triangle", label: "marked batch" });
+    data.dots(...places, { colour: "ink", radius: 4, marker: "triangle", label: "marked batch" });
 
     ways.segments(polls.map((way) => [0, 0, ...way]), { colour: "baseline", width: 1, label: "a batch" });
-    ways.segments([[0, 0, ...polls[shown - 1]]], { colour: "unit-1", width: 2.5, label: "marked batch" });
+    ways.segments([[0, 0, ...polls[shown - 1]]], { colour: "ink", width: 2.5, label: "marked batch" });
     if (distance > 0) ways.arrow(0, 0, ...truth, { colour: "gradient", width: 3.5, label: "all rows" });
 
     const miss = Math.sqrt(mean(polls.map(([w, b]) => (w - truth[0]) ** 2 + (b - truth[1]) ** 2)));
@@ -52,7 +52,7 @@ export default lab((ui) => {
     showMiss(format(miss, 1));
     ui.say(
       distance > 0
-        ? `With a batch size of ${size}, ${downhill} of the ${polls.length} batches point downhill.`
+        ? `Of these ${polls.length} batches, ${downhill} point downhill.`
         : "This is the best line, so no way leads down. Each batch still asks for a step.",
     );
   };
