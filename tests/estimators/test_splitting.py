@@ -44,7 +44,7 @@ def test_groups_stop_a_network_from_learning_who_is_who():
     assert min(by_group.history_["validation_loss"]) > 0.7 * y.var()
 
 
-def test_a_class_that_appears_only_in_the_latest_rows_is_still_learnt(impatient):
+def test_a_class_that_appears_only_in_the_latest_rows_is_still_learnt():
     y = np.arange(100) // 45
     model = Classifier(**QUIET).fit(np.eye(3)[y], y, times=np.arange(100))
     assert model.score(np.eye(3)[y], y) == 1
