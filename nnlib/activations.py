@@ -1,7 +1,4 @@
-"""Activation functions, each beside its slope.
-
-All but `softmax` work entry by entry. A slope takes the activation's *input*, never its output.
-"""
+"""Activation functions, each beside its slope, which takes the activation's *input*."""
 
 import numpy as np
 from numpy.typing import ArrayLike
