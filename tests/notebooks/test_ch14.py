@@ -63,3 +63,9 @@ def test_the_flower_trains_from_other_starts(chapter, seed):
 
     book.descend(loss, [W1, W2], 1.0, 600)
     assert np.mean((logits().value > 0) == book.classes) > 0.8
+
+
+@pytest.mark.parametrize("function", [np.mean, np.sum, np.exp])
+def test_numpys_functions_refuse_her_nodes(chapter, function):
+    with pytest.raises(TypeError):
+        function(chapter(14).Node([1, 2, 3]))
