@@ -42,7 +42,11 @@ def _by_group(counted: np.ndarray, among: np.ndarray, groups: np.ndarray) -> np.
 
 
 def _third_group(rng: np.random.Generator, given: Inputs) -> Inputs:
-    more = {"is_low": [True, True, False], "p": rng.choice([0.1, 0.8], 3), "groups": [2, 2, 2]}
+    more: Inputs = {
+        "is_low": [True, True, False],
+        "p": rng.choice([0.1, 0.8], 3),
+        "groups": [2, 2, 2],
+    }
     return {name: np.append(values, given[name]) for name, values in more.items()}
 
 
