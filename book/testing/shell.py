@@ -5,11 +5,13 @@ A kernel keeps its variables to itself. Here one run gives the tests both output
 
 import contextlib
 import io
+import logging
 import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -89,6 +91,8 @@ def fresh_shell() -> Iterator[Shell]:
         contextlib.chdir(folder),
         warnings.catch_warnings(),
         np.printoptions(),
+        # pytest sets up logging and a kernel does not, which decides where a study's notes go.
+        mock.patch.object(logging.getLogger(), "handlers", []),
     ):
         tempfile.tempdir = folder
         show_warnings_as_a_kernel_does()

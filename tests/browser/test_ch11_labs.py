@@ -22,7 +22,7 @@ def errors(ch, net):
 def test_capacity_shows_the_chapters_large_network(open_lab, chapter):
     ch = chapter(11)
     page = open_lab(labs.Capacity(units=16))
-    count = sum(layer.size for layer in ch.large.layers)
+    count = sum(layer.weights.size + layer.bias.size for layer in ch.large.layers)
     assert numbers(page) == pytest.approx([*errors(ch, ch.large), count], abs=0.15)
     expect(page.get_by_role("status")).to_contain_text("lowest at 2 units")
 

@@ -189,7 +189,7 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
     at_rest = [picture(lab) for lab in labs_on(page)]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     scrolling = page.evaluate(
-        """[...document.querySelectorAll("main *:not(pre, .math, .math *, textarea)")]
+        """[...document.querySelectorAll("main *:not(pre, .cm-scroller, .math, .math *, textarea)")]
           .filter((box) => /auto|scroll/.test(getComputedStyle(box).overflowX))
           .filter((box) => box.scrollWidth > box.clientWidth + 1)
           .map((box) => box.outerHTML.slice(0, 200))"""

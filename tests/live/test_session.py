@@ -65,6 +65,12 @@ def test_what_is_not_needed_is_not_run():
     assert run(*cells)["ran"] == ["0", "1", "4"]
 
 
+@pytest.mark.parametrize("call", ["np.append(v, 1)", "np.sort(v)", "np.resize(v, 2)"])
+def test_a_function_named_like_a_method_does_not_change_numpy(call):
+    cells = [NUMPY, f"def f(v):\n    return {call}", "slow = f(np.ones(3))", "print(np.ones(1))"]
+    assert run(*cells)["ran"] == ["0", "3"]
+
+
 def test_a_slow_statement_is_remembered_until_something_before_it_changes(monkeypatch):
     monkeypatch.setattr(session, "remembered", {})
     monkeypatch.setattr(session, "SLOW", -1)

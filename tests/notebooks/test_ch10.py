@@ -118,8 +118,7 @@ def test_the_copies_and_not_the_extra_steps_teach_the_changes_that_they_show(ch,
     for name in ["moved left", "moved right", "widened"]:
         X = ch.changed(ch.validation, name)
         assert ch.accuracy(plain, X, y) < 2 / 3 and ch.accuracy(reader, X, y) > 0.9
-    moved_up = ch.images[ch.validation][:, [1, 2, 3, 4, 5, 6, 7, 7]].reshape(-1, 64)
-    assert ch.accuracy(reader, moved_up, y) < 0.75
+    assert ch.accuracy(reader, ch.moved_up, y) < 0.75
 
     chances = reader.predict(ch.pixels[ch.test])
     right, sure = chances.argmax(axis=1) == ch.digits[ch.test], chances.max(axis=1)

@@ -151,6 +151,7 @@ def test_each_fold_learns_from_its_own_rows_and_validates_as_it_is_tested(table,
     result = study(table, "y $a_$", time="day", network=QUICK, verbose=0)
     assert [rows for rows, _ in medians] == pytest.approx([25, 50, 75, 100, 125, 150], abs=1)
     assert len({median for _, median in medians}) > 1 and "time order" in result.methods
+    assert f"Of the 150 rows, {150 - medians[0][0]} were tested" in result._repr_html_()
     assert [len(options["times"]) for options in given] == [rows for rows, _ in medians]
     pd.testing.assert_frame_equal(table, before)
     study(table.assign(g=table.index // 5), "y $a_$", group="g", network=QUICK, verbose=0)

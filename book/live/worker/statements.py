@@ -11,9 +11,10 @@ from types import CodeType
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 READS = {"LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME", "STORE_GLOBAL"}
-# Calls that change an array, a table of functions, or NumPy's own settings.
+# Methods that change an array or a table of functions. NumPy's functions of these names, such as
+# np.append, leave NumPy as it was: only its settings change it.
 IN_PLACE = {"sort", "fill", "resize", "put", "partition", "update", "append", "pop", "setdefault"}
-IN_PLACE |= {"seed", "set_printoptions", "seterr"}
+SETTINGS = {"seed", "set_printoptions", "seterr"}
 # A statement that calls nothing but these cannot change an object.
 HARMLESS = {"np", "print", "len", "round", "min", "max", "sum", "abs", "range", "zip", "enumerate"}
 
@@ -130,8 +131,9 @@ def _written(node: ast.stmt) -> set[str]:
     found = stored_into(node)
     for part in ast.walk(node):
         match part:
-            case ast.Call(func=ast.Attribute(attr=method) as callee) if method in IN_PLACE:
-                found |= root(callee)
+            case ast.Call(func=ast.Attribute(attr=method) as callee):
+                if method in (SETTINGS if root(callee) & {"np", "numpy"} else IN_PLACE | SETTINGS):
+                    found |= root(callee)
             case ast.keyword(arg="out"):
                 found |= root(part.value)
             case ast.Expr(value=ast.Call() as call) if root(call.func) != {"print"}:
