@@ -1,5 +1,6 @@
 """Make tests of a notebook: nbval compares each cell's outputs, and each cell can be run twice."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -49,6 +50,13 @@ class Notebook(IPyNbFile):
 
 
 class Cell(IPyNbCell):
+    def sanitize(self, text: Any) -> Any:
+        """Training in float32 rounds differently on each processor, so its numbers vary."""
+        text = super().sanitize(text)
+        if isinstance(text, str) and "numbers-vary" in self.cell.metadata.get("tags", []):
+            return re.sub(r" *-?\d[\d.]*", " N", text)
+        return text
+
     def differs(self, outputs: Outputs, expected: Outputs) -> bool:
         return self.options["check"] and not self.compare_outputs(outputs, expected)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from nbval.plugin import get_sanitize_patterns
 
 from book.refresh import tidy
@@ -77,6 +77,21 @@ def test_a_cell_is_run_twice_if_it_changed_what_it_started_from(tmp_path, change
     cells = map(new_code_cell, [start, "def halved(): return x / 2", change])
     nbformat.write(new_notebook(cells=list(cells)), tmp_path / "trial.ipynb")
     assert list(run(tmp_path / "trial.ipynb", twice=True).repeated) == [2] * repeated
+
+
+def test_only_a_tagged_cells_numbers_may_vary(tmp_path):
+    cells = []
+    for stored, tags in [("won by 4.08", ["numbers-vary"]), ("lost by 4.07", ["numbers-vary"])]:
+        cells.append(new_code_cell('print("won by 4.07")', metadata={"tags": tags}))
+        cells[-1].outputs = [new_output("stream", text=stored + "\n")]
+    cells.append(new_code_cell('print("won by 4.07")', outputs=cells[0].outputs))
+    for cell in cells:
+        cell.execution_count = 1
+    nbformat.write(new_notebook(cells=cells), tmp_path / "trial.ipynb")
+    options = ["-p", "conftest", "-c", "pyproject.toml", "-n0", "-rA", tmp_path / "trial.ipynb"]
+    done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=ROOT, capture_output=True)
+    outcomes = re.findall(r"^(PASSED|FAILED) .*Cell (\d)", done.stdout.decode(), re.M)
+    assert outcomes == [("PASSED", "0"), ("FAILED", "1"), ("FAILED", "2")]
 
 
 def test_only_a_labs_decimals_are_overlooked():
