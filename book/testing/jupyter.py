@@ -15,7 +15,7 @@ from playwright.sync_api import Page, expect
 
 from book.contents import ROOT
 
-WAIT = 400_000  # milliseconds; generous, because no test measures speed
+WAIT = 150_000  # milliseconds; generous, because no test measures speed
 OPTIONS = [
     *["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"],
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

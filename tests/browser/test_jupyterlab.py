@@ -18,11 +18,28 @@ from nnlib import labs
 EVERY_LAB = [
     name for name, kind in vars(labs).items() if labs.Lab in getattr(kind, "__mro__", ())[1:]
 ]
+# The labs of chapters 15 and 16 show a model that they are given. An untrained one will do.
+MODELS = """import numpy as np
+from nnlib import Dense, Network, convolution, language
+
+net = Network(random_state=0)
+for layer in [convolution.Convolution(1, 2), convolution.Convolution(2, 2), convolution.Flatten()]:
+    net.add_layer(layer)
+net.add_layer(Dense(200, 10))
+given = {
+    "DrawAndShift": [net, net],
+    "WhatFiltersFind": [net, np.ones((1, 14, 14, 1)), [0]],
+    "MapOfLetters": [language.Embedded(2)],
+    "NextLetter": [language.Window(4)],
+    "WhoAttends": [language.Head(language.Window(4))],
+}
+"""
 BOTH_WAYS = [
     "from nnlib import labs\nlab = labs.OneHinge()\nlab",
     "print('w1 is', lab.w1)",
     "lab.b2 = -3.5",
-    f"from ipywidgets import VBox\nVBox([getattr(labs, name)() for name in {EVERY_LAB}])",
+    f"{MODELS}from ipywidgets import VBox\n"
+    f"VBox([getattr(labs, name)(*given.get(name, [])) for name in {EVERY_LAB}])",
 ]
 CHAPTER = [
     "from nnlib import labs\nfrom nnlib.exercises import ask\nlabs.JoinTheDots()",

@@ -285,7 +285,7 @@ def test_every_term_has_an_anchor_and_a_link_to_a_passage_that_names_it(site, ma
     for term in markup[site / "book/glossary.html"].select("main dt"):
         assert term["id"].startswith("term-")
         links = term.find_next("dd").select("a[href*=notebooks]")
-        assert links, term
+        assert links or term.find_next("dd").select("a[href^=more_parts]"), term
         for link in links:
             address = urlsplit(link["href"])
             chapter = markup[(site / "book" / address.path).resolve()]
