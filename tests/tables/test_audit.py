@@ -233,7 +233,9 @@ def test_a_dose_that_counts_up_is_an_input(rng, noise, curve):
     dose = np.arange(1960, 2020)
     table = pd.DataFrame({"剂量": dose, "b": rng.normal(size=60)})
     table["y"] = curve(dose - 1960) + rng.normal(0, noise, 60)
-    assert look(table).columns["剂量"][0] == "number"
+    found = look(table)
+    assert found.columns["剂量"][0] == "number"
+    assert "time='剂量'" in found.cautions[0]  # the values cannot tell a dose from a year
 
 
 def test_a_count_from_one_that_explains_the_target_is_not_dropped_in_silence(table):

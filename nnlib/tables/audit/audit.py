@@ -125,4 +125,7 @@ def _judge(found: Audit, column: Column, is_alone: bool) -> None:
         found.columns[name] = (column.kind, detail)
         if not column.is_trusted and column.is_whole and column.distinct == len(found.y):
             if (np.diff(column.values) > 0).mean() > 0.95:
-                found.cautions.append(f"{name!r} rises down the table. If it is an ID, drop it.")
+                found.cautions.append(
+                    f"{name!r} rises down the table. If it is an ID, drop it. If it is a time, "
+                    f"these scores are for filling gaps: for the future, pass time={name!r}."
+                )
