@@ -12,6 +12,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+from book.testing.solutions import solution_blocks
 from nnlib.exercises import check
 
 matplotlib.use("Agg")
@@ -64,9 +65,7 @@ def solution(chapter):
 
     def shown(number, edit=("", "")):
         book = read_chapter(number.split(".")[0])
-        summary = f"<summary>Solution to {number}</summary>"
-        (prose,) = [cell.source for cell in book if summary in cell.source]
-        code = re.search(r"```python\n(.*?)```", prose.split(summary)[1], re.S)[1]
+        code = solution_blocks((cell.source for cell in book), number)[0]
         assert edit[0] in code
         calls = "\n".join(cell.source for cell in book if cell.cell_type == "code")
         name = re.search(rf'^check\("{re.escape(number)}", (\w+)\)', calls, re.M)[1]
@@ -85,12 +84,11 @@ def worked(chapter):
 
     @functools.cache
     def printed(letter):
-        text = "\n".join(cell.source for cell in read_chapter(letter))
-        number, name = re.search(r'^check\("(.+)", (\w+)\)', text, re.M).groups()
-        folded = text.split(f"<summary>Solution to {number}</summary>")[1]
+        sources = [cell.source for cell in read_chapter(letter)]
+        number, name = re.search(r'^check\("(.+)", (\w+)\)', "\n".join(sources), re.M).groups()
         names = dict(vars(chapter(letter)))
         with contextlib.redirect_stdout(io.StringIO()) as output:
-            for block in re.findall(r"```python\n(.*?)```", folded, re.S):
+            for block in solution_blocks(sources, number):
                 exec(block, names)
             print(check(number, names[name]))
         return output.getvalue()

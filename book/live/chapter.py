@@ -6,15 +6,13 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 
+from book.contents import ROOT
 from book.live.worker.statements import IMPORTS, names_in
 from nnlib.exercises import find
-
-ROOT = Path(__file__).parents[2]
 
 
 @dataclass

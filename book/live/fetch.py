@@ -10,6 +10,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from book.contents import ROOT
+
 PACKAGES = Path(__file__).parent / "packages"
 PYODIDE_FILES = [
     "pyodide.mjs",
@@ -31,7 +33,7 @@ class FetchError(Exception):
 
 def fetched() -> Path:
     """The folder that holds the fetched files. Only the first call needs the network."""
-    cache = Path(os.environ.get("BOOK_CACHE") or Path(__file__).parents[2] / ".page_cache")
+    cache = Path(os.environ.get("BOOK_CACHE") or ROOT / ".page_cache")
     recipe = b"".join(path.read_bytes() for path in sorted(PACKAGES.glob("*.*")))
     folder = cache / hashlib.sha256(recipe).hexdigest()[:12]
     if not folder.is_dir():

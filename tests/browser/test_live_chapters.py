@@ -2,13 +2,13 @@
 
 import json
 import os
-import re
 
 import nbformat
 import pytest
 
 from book.contents import ROOT, notebooks
 from book.live.chapter import stored_text
+from book.testing.solutions import solution_blocks
 from nnlib.exercises import find
 from nnlib.exercises.kinds import Project
 
@@ -46,12 +46,6 @@ PASTE = """async ({ id, code }) => {
 }"""
 
 
-def shown_solution(notebook, number):
-    summary = f"<summary>Solution to {number}</summary>"
-    (prose,) = [cell.source for cell in notebook.cells if summary in cell.source]
-    return re.search(r"```python\n(.*?)```", prose.split(summary)[1], re.S)[1]
-
-
 def wrong_cells(window, notebook, cells):
     long = []
     for cell in (cell for cell in cells if cell["kind"] == "live"):
@@ -81,9 +75,10 @@ def wrong_exercises(window, notebook, cells):
     for cell in (cell for cell in cells if cell["kind"] == "exercise"):
         number, name = cell["number"], cell["mark"]
         mistake, words = one_mistake(number, name)
+        solution = solution_blocks((stored.source for stored in notebook.cells), number)[0]
         for code, status, said in [
             (mistake, "mistake", words.replace("`", "").split("\n\n")[0]),
-            (shown_solution(notebook, number), "right", "Right"),
+            (solution, "right", "Right"),
         ]:
             window.evaluate(PASTE, {"id": cell["id"], "code": code})
             got = window.evaluate(PRESS, {"id": cell["id"], "seconds": 10 * SECONDS, "long": []})

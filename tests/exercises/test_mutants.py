@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from book.testing.solutions import solution_blocks
 from nnlib import exercises
 from nnlib.exercises.comparing import same
 from nnlib.exercises.judging import judge
@@ -175,10 +176,9 @@ def shown(number):
     """The solution in the book: its `source`, and `build`, which turns code into the function."""
     (path,) = NOTEBOOKS.glob(f"{int(number.split('.')[0]):02}_*.ipynb")
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    text = "\n".join("".join(cell["source"]) for cell in cells)
-    below = text.split(f"<summary>Solution to {number}</summary>")[1]
-    source = re.search(r"```python\n(.*?)```", below, re.S)[1]
-    name = re.search(rf'check\("{re.escape(number)}", (\w+)\)', text)[1]
+    sources = ["".join(cell["source"]) for cell in cells]
+    source = solution_blocks(sources, number)[0]
+    name = re.search(rf'check\("{re.escape(number)}", (\w+)\)', "\n".join(sources))[1]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     statements = [statement for cell in code for statement in ast.parse(cell).body]
 

@@ -51,9 +51,9 @@ def estimate_effects(found: Audit, models: Models, units: np.ndarray) -> list[Ef
     """Return an effect for each number, and for each category but one. `models` saw every row."""
     blocks = prepare(models.preparation, found.values)
     X = models.input_scales.apply(np.hstack(blocks))
-    effects, unused, start = [], [], 0
+    effects, unused = [], []
     for column, block in zip(found.inputs, blocks, strict=True):
-        steps = models.preparation[column.name]
+        steps, start = models.preparation[column.name], models.starts[column.name]
         if isinstance(steps, CategorySteps):
             names, first = steps.categories, _reference(block, steps.categories, units)
             unused.append(start + first)
@@ -62,7 +62,6 @@ def estimate_effects(found: Audit, models: Models, units: np.ndarray) -> list[Ef
         else:  # the block's other columns, which flag gaps or follow cycles, are only held fixed
             shift, spread = models.input_scales.shift[start], block[:, 0].std()
             effects.append(Effect(column, start, shift=shift, spread=spread))
-        start += block.shape[1]
 
     classes: list[int | None] = list(range(models.class_count)) or [None]
     if models.class_count == 2:

@@ -1,6 +1,5 @@
 """read_table: the steps from a file to a DataFrame, in order."""
 
-import logging
 import os
 import re
 import zlib
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from nnlib.tables.names import as_list, find_column
+from nnlib.tables.notes import log
 from nnlib.tables.reading.cells import MAX_BYTES, Cells, check_size
 from nnlib.tables.reading.columns import SAMPLE, Conventions, RawColumn
 from nnlib.tables.reading.dates import orders_shown, parts_of
@@ -19,7 +19,6 @@ from nnlib.tables.reading.numbers import marks_shown
 from nnlib.tables.reading.text_file import read_text
 from nnlib.tables.reading.workbook import SIGNATURES, read_workbook
 
-log = logging.getLogger("nnlib.tables")
 # How other kinds of file begin, what they are, and what opens them.
 OTHER_FORMATS = {
     rb"(?i)\W*?(<(!doc|html|table|meta|head|style|div|\?xml)|mime-v)": ("HTML or XML", "Excel"),

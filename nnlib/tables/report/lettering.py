@@ -45,8 +45,10 @@ def font_families() -> list[str]:
 
 def as_typed(ax: Axes) -> None:
     """Give every text a font that has its letters, and read no $x$ as a formula."""
-    families = font_families()
-    for text in ax.findobj(Text):
+    texts = ax.findobj(Text)
+    is_plain = all(text.get_text().isascii() for text in texts)
+    families = [] if is_plain else font_families()  # which searches the disk
+    for text in texts:
         text.set_parse_math(False)
         if not text.get_text().isascii():
             text.set_fontfamily([*text.get_fontfamily(), *families])
