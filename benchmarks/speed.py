@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.machine import describe, print_heading, print_row
 from nnlib import Classifier, Neural, datasets
 
-REPEATS = 3
+REPEATS = 9
 RATE = 0.001
 LIKE_LOSS = 0.05  # final losses may differ by this share of a constant prediction's loss
 

@@ -1,6 +1,8 @@
 """The four optimizers of `nnlib/optimizers.py`, tuned: each works in arrays that it reuses."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -8,6 +10,8 @@ from numpy.typing import DTypeLike
 # The share that is kept at each step, of the past gradients and of their squares.
 BETAS = {"sgd": (0, 0), "momentum": (0.9, 0), "rmsprop": (0, 0.99), "adam": (0.9, 0.999)}
 EPSILON = 1e-8
+
+Call = Callable[[], object]
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
@@ -37,31 +41,44 @@ class Stepper:
             aligned_zeros(parameters.shape, parameters.dtype) for _ in range(3)
         )
         # NumPy turns a Python number into an array at every call. These are arrays already.
-        self.fade1, self.fade2, self.epsilon, self.rate = (
+        fade1, fade2, self.epsilon, self.rate = (
             np.array(value, parameters.dtype) for value in (self.beta1, self.beta2, 0, 0)
         )
+        # The NumPy calls of one step. The last argument of each is where its result goes.
+        self.calls: list[Call] = []
+        direction, size = (self.total, gradient) if self.beta1 else (gradient, self.spare)
+        if self.beta1:
+            self.calls += [
+                partial(np.multiply, self.total, fade1, self.total),
+                partial(np.add, self.total, gradient, self.total),
+            ]
+        if self.beta2:
+            self.calls += [
+                partial(np.square, gradient, size),
+                partial(np.multiply, self.squares, fade2, self.squares),
+                partial(np.add, self.squares, size, self.squares),
+                partial(np.sqrt, self.squares, size),
+                partial(np.add, size, self.epsilon, size),
+                partial(np.divide, direction, size, gradient),
+            ]
+            direction = gradient
+        self.calls += [
+            partial(np.multiply, direction, self.rate, gradient),
+            partial(np.subtract, parameters, gradient, parameters),
+        ]
 
     def step(self, rate: float) -> None:
         """Take one step."""
         self.steps += 1
-        gradient = direction = self.gradient
         if self.decay is not None:
-            gradient += np.multiply(self.decay, self.parameters, self.spare)
-        if self.beta1:
-            direction = np.multiply(self.total, self.fade1, self.total)
-            direction += gradient
+            self.gradient += np.multiply(self.decay, self.parameters, self.spare)
         if self.beta2:
-            size = gradient if self.beta1 else self.spare
-            squares = np.multiply(self.squares, self.fade2, self.squares)
-            squares += np.square(gradient, size)
             root = math.sqrt(self.count(self.beta2))
             rate *= root / self.count(self.beta1)
             self.epsilon[()] = EPSILON * root
-            np.sqrt(squares, size)
-            size += self.epsilon
-            direction = np.divide(direction, size, size)
         self.rate[()] = rate
-        np.subtract(self.parameters, np.multiply(direction, self.rate, gradient), self.parameters)
+        for call in self.calls:
+            call()
         if self.steps % 100 == 0:
             self.flush()
 
