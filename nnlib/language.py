@@ -146,7 +146,9 @@ class Window:
         return reshape(pick(self.embeddings, before), (*places.shape, -1))
 
     def logits(self, numbers: np.ndarray, places: np.ndarray) -> Node:
-        return relu(self.inputs(numbers, places) @ self.W1 + self.b1) @ self.W2 + self.b2
+        rows = reshape(self.inputs(numbers, places), (places.size, -1))
+        logits = relu(rows @ self.W1 + self.b1) @ self.W2 + self.b2
+        return reshape(logits, (*places.shape, LETTERS))
 
 
 def mask(length: int) -> np.ndarray:

@@ -34,6 +34,14 @@ def test_no_model_sees_the_letter_that_it_guesses_or_a_later_one(kind):
     assert not np.allclose(before[21], after[21])
 
 
+def test_the_window_deals_each_row_back_to_its_own_place(chapter):
+    window, places = chapter(16).window, np.array([[20, 21, 22], [50, 51, 52]])
+    assert window.inputs(TEXT, places).value.shape == (2, 3, 48)
+    alone = [[window.logits(TEXT, np.array([[p]])).value[0, 0] for p in row] for row in places]
+    assert np.shape(alone) == (2, 3, 30)
+    assert_allclose(window.logits(TEXT, places).value, alone, atol=1e-12)
+
+
 def test_attention_is_pytorchs():
     torch = pytest.importorskip("torch")
     head, places = MODELS["head"](language), np.arange(20, 50).reshape(2, 15)
