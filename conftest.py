@@ -1,5 +1,6 @@
 """Settings for every test: how notebooks are tested, and that CI skips nothing."""
 
+import gc
 import os
 import re
 
@@ -12,6 +13,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    gc.set_threshold(50_000)  # look for garbage seldom, as imports make many objects that last
     # Set here, because nbval would look for a relative path in the current folder.
     config.option.nbval_sanitize_with = str(config.rootpath / "tests" / "nbval.cfg")
 
@@ -27,11 +29,20 @@ def pytest_collect_file(file_path, parent):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With several workers, all tests of a chapter go to one of them, which runs it once."""
+    """With several workers, all tests of a chapter go to one of them, which runs it once.
+
+    A test of one built page goes to any worker. These come last, so the workers end together.
+    """
     for item in items:
+        if "site" in getattr(item, "fixturenames", ()) and "name" in item.fixturenames:
+            continue
         chapter = re.search(r"(?:(?<![a-z])ch|notebooks/)(\d\d)", item.nodeid)
         chapter = chapter or re.search(r"project_([a-z])(?![a-z])", item.nodeid.lower())
         item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else item.path.stem))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or Python searches all the imported libraries for garbage, again and again
 
 
 def fail_if_skipped_in_ci(report):

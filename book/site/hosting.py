@@ -12,6 +12,11 @@ SUB_PATH = "/some/where/"
 COMPRESSED = {".html", ".css", ".js", ".mjs", ".json", ".svg", ".wasm"}
 
 
+@functools.lru_cache(maxsize=64)  # every page asks for the same few large files
+def compress(body: bytes) -> bytes:
+    return gzip.compress(body, compresslevel=6)
+
+
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         path = Path(self.translate_path(self.path.removeprefix(SUB_PATH)))
@@ -23,7 +28,7 @@ class Handler(SimpleHTTPRequestHandler):
         body = path.read_bytes()
         self.send_response(200)
         if path.suffix in COMPRESSED:
-            body = gzip.compress(body, compresslevel=6)
+            body = compress(body)
             self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Type", self.guess_type(path))
         self.send_header("Content-Length", str(len(body)))

@@ -3,11 +3,10 @@
 import dis
 import functools
 import hashlib
-import io
 import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import nbformat
@@ -83,12 +82,13 @@ def fingerprint(values: dict[str, Any]) -> list[Any]:
 
 
 def digest(value: Any) -> bytes | None:
-    pickled = io.BytesIO()
+    hashed = hashlib.sha1()
     try:
-        DataPickler(pickled).dump(value)
+        # Protocol 5 hands over an array's bytes without copying them.
+        DataPickler(SimpleNamespace(write=hashed.update), protocol=5).dump(value)
     except (TypeError, AttributeError, pickle.PicklingError):
         return None
-    return hashlib.sha1(pickled.getbuffer()).digest()
+    return hashed.digest()
 
 
 class DataPickler(pickle.Pickler):

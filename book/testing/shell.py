@@ -3,6 +3,7 @@
 A kernel keeps its variables to itself. Here one run gives the tests both outputs and variables.
 """
 
+import atexit
 import contextlib
 import io
 import logging
@@ -107,6 +108,7 @@ def fresh_shell() -> Iterator[Shell]:
             yield shell
         finally:
             Shell.clear_instance()
+            atexit.unregister(shell.atexit_operations)  # slow, and there is no history to save
             plt.switch_backend(backend)
             matplotlib.interactive(False)
             sys.modules["__main__"], tempfile.tempdir = main, temporary
