@@ -4,7 +4,8 @@ python run.py                      open the book in a browser
 python run.py lab                  open your own copies of the chapters in JupyterLab
 python run.py edit                 open the book's sources in JupyterLab, to change the book
 python run.py build                run every chapter, and build the book into _build/html
-python run.py test [PYTEST ARGS]   run the tests
+python run.py test [PYTEST ARGS]   run the tests, apart from the slow ones
+python run.py test --slow          run those: Python on every page, and other browsers
 python run.py refresh [NOTEBOOKS]  run notebooks and store their outputs (all, by default)
 python run.py install              make .venv and stop; every other command does this first
 """
@@ -168,6 +169,14 @@ def open_book() -> None:
         server.serve_forever()
 
 
+def pytest_options(arguments: list[str]) -> list[str]:
+    """Every test but the slow ones, or only those. Any other arguments are pytest's own."""
+    if arguments not in ([], ["--slow"]):
+        return arguments
+    workers = min(4, (os.cpu_count() or 1) + 1)  # one to spare, as a test often waits for a page
+    return [f"--numprocesses={workers}", "-m", "slow" if arguments else "not slow"]
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"The book needs Python 3.11 or newer; this is Python {sys.version.split()[0]}.")
@@ -191,8 +200,7 @@ def main(arguments: list[str]) -> int:
         AUTHOR.touch()
         return python("-m", "jupyterlab", "--LabApp.default_url=/lab/tree/notebooks", *rest)
     elif command == "test":
-        workers = [] if rest else ["--numprocesses=auto", "--maxprocesses=4"]
-        return python("-m", "pytest", *workers, *rest, **ONE_THREAD)
+        return python("-m", "pytest", *pytest_options(rest), **ONE_THREAD)
     elif command == "refresh":
         notebooks = [Path(name).resolve() for name in rest] or sorted(
             ROOT.glob("notebooks/*.ipynb")

@@ -151,6 +151,12 @@ def test_the_test_command_passes_on_its_arguments_and_its_result(python):
     assert python.calls[-1] == ["-m", "pytest", "-k", "relu"]
 
 
+@pytest.mark.parametrize("arguments, chosen", [([], "not slow"), (["--slow"], "slow")])
+def test_the_two_test_commands_share_all_the_tests_between_them(python, arguments, chosen):
+    assert run.main(["test", *arguments]) == 0
+    assert python.calls[-1][-2:] == ["-m", chosen]
+
+
 @pytest.mark.parametrize("arguments", [["biuld"], ["build", "now"]])
 def test_an_unknown_command_gets_the_list_and_installs_nothing(python, arguments):
     with pytest.raises(SystemExit, match="(?s)no command.*run.py build"):

@@ -17,7 +17,8 @@ def find(playwright: Playwright) -> str | None:
     """Return the path of a Chromium to drive, or None if the machine has none."""
     if chosen := os.environ.get("BOOK_BROWSER"):
         return chosen
-    for name in "chromium", "chromium-browser", "google-chrome":
+    # The shell is Chromium without its tabs and toolbars, and opens a page for half the work.
+    for name in "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome":
         if found := shutil.which(name):
             return found
     own = playwright.chromium.executable_path

@@ -3,14 +3,14 @@
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from filelock import FileLock
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from book.contents import ROOT
 from book.site import chromium
@@ -20,6 +20,7 @@ from nnlib.labs import page as lab_page
 
 DESKTOP = {"width": 1280, "height": 900}
 PATIENCE = 60_000  # milliseconds; generous, because no test here measures speed
+FOREIGN = re.compile(r"^https?://(?!127\.0\.0\.1:\d+/)")
 
 
 @pytest.fixture(scope="session")
@@ -92,10 +93,7 @@ def faults():
 def new_page(browser, faults):
     """``new_page(**options)`` gives an empty, watched page. The options are Playwright's."""
     contexts = []
-
-    def is_foreign(url):
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1"
+    expect.set_options(timeout=PATIENCE)
 
     def refuse(route):
         faults.append(f"request to another host: {route.request.url}")
@@ -109,7 +107,7 @@ def new_page(browser, faults):
         context = browser.new_context(**{"viewport": DESKTOP, **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
-        context.route(is_foreign, refuse)
+        context.route(FOREIGN, refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", note_console)

@@ -112,7 +112,6 @@ def page(new_page, faults):
     page.set_default_timeout(WAIT)
     expect.set_options(timeout=WAIT)
     yield page
-    expect.set_options(timeout=None)
     faults[:] = [fault for fault in faults if GAVE_UP not in fault]
 
 
@@ -150,6 +149,7 @@ def test_values_travel_both_ways_however_slowly_a_lab_loads(running, page):
     expect(run_cell(page, 3).locator("[data-lab]")).to_have_count(len(EVERY_LAB))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("attempt", range(int(os.environ.get("BOOK_RUN_ALLS", 1))))
 def test_run_all_draws_every_lab_on_a_slow_laptop(running, page, attempt):
     folder, address = running
@@ -166,6 +166,7 @@ def test_run_all_draws_every_lab_on_a_slow_laptop(running, page, attempt):
     assert page.evaluate(SHOWN) == ["drawn"] * count
 
 
+@pytest.mark.slow
 def test_a_term_of_use(tmp_path, page, faults):
     upstream, root = clone_a_small_book(tmp_path)
     hers = root / "my_work/one.ipynb"

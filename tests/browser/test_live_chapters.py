@@ -12,26 +12,25 @@ from book.testing.solutions import solution_blocks
 from nnlib.exercises import find
 from nnlib.exercises.kinds import Project
 
-# A cell that trains for longer than this is stopped, and compared as far as it got.
-SECONDS = float(os.environ.get("LIVE_CELL_SECONDS", 30))
+pytestmark = pytest.mark.slow
+
+SECONDS = 600  # a cell that runs for longer is taken to be stuck, and fails
 NAMES = [path.relative_to(ROOT).with_suffix("").as_posix() for path in notebooks()]
 
 CELLS = "() => document.getElementById('live-chapter').textContent"
-PRESS = """async ({ id, seconds, long }) => {
+PRESS = """async ({ id, seconds }) => {
   const box = document.getElementById(`cell-${id}`);
   const output = box.querySelector(".live-output");
   const press = (name) => [...box.querySelectorAll("button")].find((b) => b.textContent === name);
-  delete output.dataset.at;
   (press("Run") ?? press("Check")).click();
-  let [at, since] = [undefined, Date.now()];
+  const since = Date.now();
   while (!output.dataset.status) {
     await new Promise((go) => setTimeout(go, 20));
-    if (output.dataset.at !== at) [at, since] = [output.dataset.at, Date.now()];
-    if (at && Date.now() - since > 1000 * (long.includes(at) ? 2 : seconds)) press("Stop").click();
+    if (Date.now() - since > 1000 * seconds) press("Stop").click();
   }
   const text = (part) => output.querySelector(part).textContent;
   const { status } = output.dataset;
-  return { at, status, printed: text(".live-printed"), message: text(".live-message") };
+  return { status, printed: text(".live-printed"), message: text(".live-message") };
 }"""
 PASTE = """async ({ id, code }) => {
   const find = () => document.querySelector(`#cell-${id} [role=textbox]`);
@@ -47,17 +46,12 @@ PASTE = """async ({ id, code }) => {
 
 
 def wrong_cells(window, notebook, cells):
-    long = []
     for cell in (cell for cell in cells if cell["kind"] == "live"):
         stored = notebook.cells[cell["index"]]
-        got = window.evaluate(PRESS, {"id": cell["id"], "seconds": SECONDS, "long": long})
+        got = window.evaluate(PRESS, {"id": cell["id"], "seconds": SECONDS})
         printed, expected = got["printed"].split(), stored_text(stored).split()
-        if got["status"] == "stopped":
-            print(f"Cell {cell['id']} was stopped, because {got['at']} runs for long.")
-            long.append(got["at"])
-            expected = expected[: len(printed)]
         errors = [out.ename for out in stored.outputs if out.output_type == "error"]
-        ended_well = errors[0] in got["message"] if errors else got["status"] in ("ran", "stopped")
+        ended_well = errors[0] in got["message"] if errors else got["status"] == "ran"
         if printed != expected or not ended_well:
             text = got["printed"] + got["message"]
             yield f"Cell {cell['id']} gave:\n{text}\nand not:\n{stored_text(stored)}"
@@ -81,7 +75,7 @@ def wrong_exercises(window, notebook, cells):
             (solution, "right", "Right"),
         ]:
             window.evaluate(PASTE, {"id": cell["id"], "code": code})
-            got = window.evaluate(PRESS, {"id": cell["id"], "seconds": 10 * SECONDS, "long": []})
+            got = window.evaluate(PRESS, {"id": cell["id"], "seconds": SECONDS})
             if got["status"] != status or said not in got["message"]:
                 yield f"{number} should be {status}, but: {got['message']}"
 

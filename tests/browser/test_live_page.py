@@ -13,19 +13,13 @@ from playwright.sync_api import expect
 from book.contents import ROOT
 from book.site import chromium
 from book.site.hosting import hosted
+from book.testing import axe
 
 CHAPTER = "notebooks/04_forward_pass.html"
 RIGHT = "def share_on(Z):\n    return (relu(Z) > 0).mean(axis=0)"
 AXE = """async () => (await axe.run(".live-cell, .live-top, .book-launch, .book-contents"))
   .violations.flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html]))"""
 LONG = {"timeout": 180_000}
-
-
-@pytest.fixture(autouse=True)
-def patience():
-    expect.set_options(timeout=60_000)
-    yield
-    expect.set_options(timeout=None)
 
 
 def exercise(page):
@@ -79,6 +73,7 @@ def downloaded(page):
     return [each.source for each in notebook.cells]
 
 
+@pytest.mark.slow
 def test_a_readers_session(new_page, served):
     """One long test, because each start of Python takes seconds."""
     page, asked = new_page(), []
@@ -103,7 +98,7 @@ def test_a_readers_session(new_page, served):
     before = result(later)[1]
     assert result(first, "X = W = b = np.array([[7]])\nX") == ("ran", "array([[7]])\n")
     assert "[[56]]" in (text := result(later)[1]) and "your changes to an earlier cell" in text
-    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    page.add_script_tag(path=axe.SCRIPT)
     for theme in "dark", "light":
         page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
         assert page.evaluate(AXE) == []
@@ -230,6 +225,7 @@ def test_on_a_phone_the_page_is_no_wider_than_the_screen(open_page, served):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_the_playgrounds_code_runs(open_page, served):
     page = open_page(served + "book/playground.html")
     box = page.locator(".pg-code")

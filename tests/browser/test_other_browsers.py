@@ -4,6 +4,8 @@ import pytest
 
 from book.testing.other_browsers import END
 
+pytestmark = pytest.mark.slow
+
 DRAWN = """() => !!document.querySelector(".nn-mount")
   && !document.querySelector(".nn-mount:not(:has([data-lab]))")"""
 HINGE = "[data-lab=one_hinge]"

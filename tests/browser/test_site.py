@@ -14,13 +14,15 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from book.refresh import run_notebook
 from book.site import chromium
+from book.testing import axe
 
 ROOT = Path(__file__).parents[2]
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
 CHAPTERS = [name for name in PAGES if (ROOT / f"{name}.ipynb").exists()]
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+LABS = "[data-lab]:not([data-lab=question]):visible"
 SLIDERS = "input[type=range]:visible:enabled"
+RESET = 'role=button[name="Reset"s]'
 
 # All that a lab draws and writes, leaving out its controls and the sentence that repeats them.
 PICTURE = """(lab) => [...lab.querySelectorAll(".nn-stage *, .nn-figure *")].map((part) => [
@@ -64,16 +66,13 @@ def markup(site):
 
 
 def labs_on(page):
-    return page.locator("[data-lab]:not([data-lab=question]):visible").all()
+    """Handles, because a locator would search a whole chapter again at each use."""
+    return page.query_selector_all(LABS)
 
 
 def picture(lab):
-    chromium.next_paint(lab.page)
+    chromium.next_paint(lab.owner_frame().page)
     return hash(lab.evaluate(PICTURE))
-
-
-def reset(lab):
-    lab.get_by_role("button", name="Reset", exact=True).first.press("Enter")
 
 
 def box_of(element):
@@ -101,6 +100,9 @@ def test_every_page_is_in_the_contents():
 
 
 def test_every_link_inside_the_book_arrives(markup):
+    anchors = {
+        path: {part["id"] for part in page.find_all(id=True)} for path, page in markup.items()
+    }
     for path, page in markup.items():
         for link in page.select("a[href]"):
             address = urlsplit(link["href"])
@@ -109,7 +111,7 @@ def test_every_link_inside_the_book_arrives(markup):
             target = (path.parent / unquote(address.path)).resolve() if address.path else path
             assert target.is_file(), f"{path.name}: {link}"
             if address.fragment:
-                assert markup[target].find(id=address.fragment), f"{path.name}: {link}"
+                assert address.fragment in anchors[target], f"{path.name}: {link}"
 
 
 def test_every_figure_has_alt_text(markup):
@@ -152,34 +154,46 @@ def test_a_downloaded_chapter_runs_in_an_empty_folder(open_page, served, tmp_pat
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_from_a_folder_with_keyboard_and_mouse(open_page, faults, folder, name):
+@pytest.mark.parametrize("name", [*PAGES, "search"])
+def test_from_a_folder_with_axe_keyboard_and_mouse(open_page, faults, folder, name):
+    """One test for all three, because a chapter takes a second or two to open."""
     page = open_page(f"{folder}{name}.html")
     assert page.locator("main .math:not(:has(mjx-container)), mjx-merror").count() == 0
     # MathJax shows a command that it does not know in red, and reports nothing.
     assert page.locator("mjx-mtext[style*=red]").all_text_contents() == []
     assert page.evaluate(SCROLLERS, "main :is(p, li, span.math)") == []
+    page.evaluate(UNFOLD)
+    if axe.SCRIPT.exists():
+        faults += axe.serious_faults(page)
+        page.locator(".book-bar").get_by_role("button", name="Dark theme").click()
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+        faults += axe.serious_faults(page, colours_only=True)  # the themes differ in nothing else
     for lab in labs_on(page):
         title = lab.get_attribute("aria-label")
-        reset(lab)  # a notebook may have set values after it made the lab
+        reset, sliders = lab.query_selector(RESET), lab.query_selector_all(SLIDERS)
+        reset.press("Enter")  # a notebook may have set values after it made the lab
         start = lab.evaluate(VALUES), picture(lab)
-        for slider in lab.locator(SLIDERS).all():
+        for slider in sliders:
             moved = any(slider.press(key) or picture(lab) != start[1] for key in ("End", "Home"))
             if not moved:
                 faults.append(f"{title}: {slider.get_attribute('aria-label')} changes no figure")
-            reset(lab)
+            reset.press("Enter")
             assert (lab.evaluate(VALUES), picture(lab)) == start, f"{title}: reset"
 
-        for slider in lab.locator(SLIDERS).all()[:1]:
+        for slider in sliders[:1]:
             x, y = far_end(slider)
             page.mouse.move(slider.bounding_box()["x"] + slider.bounding_box()["width"] / 2, y)
             page.mouse.down()
             page.mouse.move(x, y, steps=3)
             page.mouse.up()
             assert lab.evaluate(VALUES) != start[0], f"{title}: the mouse moves nothing"
-        sentence = lab.locator(".nn-sentence").text_content()
-        assert sentence, f"{title} says nothing"
-        expect(lab.locator(".nn-unseen[role=status]").first).to_have_text(sentence)
+    for lab in labs_on(page):  # a screen reader is told a moment after a lab comes to rest
+        sentence = lab.query_selector(".nn-sentence").text_content()
+        assert sentence, f"{lab.get_attribute('aria-label')} says nothing"
+        page.wait_for_function(
+            "([status, sentence]) => status.textContent === sentence",
+            arg=[lab.query_selector(".nn-unseen[role=status]"), sentence],
+        )
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -199,17 +213,17 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
     assert [picture(lab) for lab in labs_on(page)] == at_rest
 
     for lab in labs_on(page):
-        for slider in lab.locator(SLIDERS).all()[:1]:
+        for slider in lab.query_selector_all(SLIDERS)[:1]:
             before = lab.evaluate(VALUES)
             page.touchscreen.tap(*far_end(slider))
             assert lab.evaluate(VALUES) != before, lab.get_attribute("aria-label")
-        for figure in lab.locator(".nn-draggable:visible").all()[:1]:
+        for figure in lab.query_selector_all(".nn-draggable:visible")[:1]:
             before = picture(lab)
             box = in_view(figure)
             x, y = box["x"] + 0.4 * box["width"], box["y"] + 0.5 * box["height"]
             chromium.swipe(page, x, y, 90, 20)
             assert picture(lab) != before, lab.get_attribute("aria-label")
-        for handle in lab.locator(".nn-handle").all()[-1:]:
+        for handle in lab.query_selector_all(".nn-handle")[-1:]:
             before, box = lab.evaluate(VALUES), in_view(handle)
             towards = 70 if box["x"] < 180 else -70
             dx, dy = (0, 40) if handle.get_attribute("data-along") == "y" else (towards, 0)
@@ -218,28 +232,20 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
         assert lab.evaluate(APART) == [], lab.get_attribute("aria-label")
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search"])
-def test_axe_finds_nothing_serious_in_either_theme(open_page, served, name):
-    if not AXE.exists():
-        pytest.skip("axe-core is missing. Install Node.js, then run `npm ci`.")
-    page = open_page(f"{served}{name}.html")
-    page.evaluate(UNFOLD)
-    page.add_script_tag(path=AXE)
-    check = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options }))
-      .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
-      .flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html, node.failureSummary]))"""
-    assert page.evaluate(check, {}) == []
-    page.get_by_role("button", name="Dark theme").click()
-    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-    # The themes differ in colour alone.
-    assert page.evaluate(check, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
+@pytest.mark.skipif(not axe.SCRIPT.exists(), reason="Without `npm ci`, axe checks no page.")
+def test_axe_finds_one_faint_word_among_thousands(open_page, served):
+    page = open_page(f"{served}notebooks/03_summing_relu_units.html")
+    word = page.locator("pre .nb:visible").last
+    for fault in "color: #ddd", "background: #555", "opacity: 0.2":
+        word.evaluate("(word, fault) => (word.style = fault)", fault)
+        assert [rule for rule, *_ in axe.serious_faults(page, True)] == ["color-contrast"], fault
 
 
 def test_a_printed_chapter_shows_its_labs_as_they_stand(open_page, served):
     page = open_page(f"{served}notebooks/03_summing_relu_units.html", color_scheme="dark")
-    labs = labs_on(page)
+    labs = page.locator(LABS).all()
     labs[0].locator(SLIDERS).first.press("End")
-    picture(labs[0])
+    chromium.next_paint(page)
     sentence = labs[0].locator(".nn-sentence").text_content()
     page.emulate_media(media="print")
     expect(page.get_by_role("navigation", name="Contents")).to_be_hidden()
@@ -252,7 +258,7 @@ def test_a_printed_chapter_shows_its_labs_as_they_stand(open_page, served):
 def test_the_front_door_opens_on_a_lab(new_page, either_way):
     page = new_page()
     page.goto(f"{either_way}index.html", wait_until="commit")
-    expect(page.locator("[data-lab] svg").first).to_be_in_viewport(timeout=60_000)
+    expect(page.locator("[data-lab] svg").first).to_be_in_viewport()
 
 
 def test_search_leads_to_the_passage_and_to_the_entry(open_page, either_way):

@@ -54,7 +54,6 @@ export function runner({ python, label, request, onStart, onResult }) {
         setText(status, value < 100 ? "Downloading Python. This happens only once…" : "Starting Python…");
       } else {
         const own = value === asked.cells.at(-1).id;
-        output.dataset.at = value;
         setText(status, own ? "Running…" : "Running the earlier cells that this one needs…");
         if (own) timer = setTimeout(setText, PATIENCE, status, STILL_RUNNING);
       }
