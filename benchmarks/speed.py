@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import scale
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.machine import describe, print_heading, print_row
 from nnlib import Classifier, Neural, datasets
@@ -134,6 +134,8 @@ def measure(work: Workload) -> list[str]:
 def main() -> None:
     """Print the table."""
     print(describe("numpy", "scikit-learn", "torch"))
+    kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
+    print(f"OpenBLAS kernel: {', '.join(sorted(kernels)) or 'none'}.")
     print_heading(
         "Workload", "nnlib, seconds", "Times as fast as scikit-learn", "As PyTorch", "Final losses"
     )
