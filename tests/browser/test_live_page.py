@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 from book.contents import ROOT
 from book.site import chromium
 from book.site.hosting import hosted
-from book.testing import axe
 
 CHAPTER = "notebooks/04_forward_pass.html"
 RIGHT = "def share_on(Z):\n    return (relu(Z) > 0).mean(axis=0)"
@@ -98,7 +97,7 @@ def test_a_readers_session(new_page, served):
     before = result(later)[1]
     assert result(first, "X = W = b = np.array([[7]])\nX") == ("ran", "array([[7]])\n")
     assert "[[56]]" in (text := result(later)[1]) and "your changes to an earlier cell" in text
-    page.add_script_tag(path=axe.SCRIPT)
+    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
     for theme in "dark", "light":
         page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
         assert page.evaluate(AXE) == []

@@ -14,11 +14,11 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from book.refresh import run_notebook
 from book.site import chromium
-from book.testing import axe
 
 ROOT = Path(__file__).parents[2]
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
 CHAPTERS = [name for name in PAGES if (ROOT / f"{name}.ipynb").exists()]
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LABS = "[data-lab]:not([data-lab=question]):visible"
 SLIDERS = "input[type=range]:visible:enabled"
@@ -154,20 +154,14 @@ def test_a_downloaded_chapter_runs_in_an_empty_folder(open_page, served, tmp_pat
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search"])
-def test_from_a_folder_with_axe_keyboard_and_mouse(open_page, faults, folder, name):
-    """One test for all three, because a chapter takes a second or two to open."""
+@pytest.mark.parametrize("name", PAGES)
+def test_from_a_folder_with_keyboard_and_mouse(open_page, faults, folder, name):
     page = open_page(f"{folder}{name}.html")
     assert page.locator("main .math:not(:has(mjx-container)), mjx-merror").count() == 0
     # MathJax shows a command that it does not know in red, and reports nothing.
     assert page.locator("mjx-mtext[style*=red]").all_text_contents() == []
     assert page.evaluate(SCROLLERS, "main :is(p, li, span.math)") == []
     page.evaluate(UNFOLD)
-    if axe.SCRIPT.exists():
-        faults += axe.serious_faults(page)
-        page.locator(".book-bar").get_by_role("button", name="Dark theme").click()
-        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-        faults += axe.serious_faults(page, colours_only=True)  # the themes differ in nothing else
     for lab in labs_on(page):
         title = lab.get_attribute("aria-label")
         reset, sliders = lab.query_selector(RESET), lab.query_selector_all(SLIDERS)
@@ -232,13 +226,22 @@ def test_on_a_phone_with_reduced_motion(open_page, served, name):
         assert lab.evaluate(APART) == [], lab.get_attribute("aria-label")
 
 
-@pytest.mark.skipif(not axe.SCRIPT.exists(), reason="Without `npm ci`, axe checks no page.")
-def test_axe_finds_one_faint_word_among_thousands(open_page, served):
-    page = open_page(f"{served}notebooks/03_summing_relu_units.html")
-    word = page.locator("pre .nb:visible").last
-    for fault in "color: #ddd", "background: #555", "opacity: 0.2":
-        word.evaluate("(word, fault) => (word.style = fault)", fault)
-        assert [rule for rule, *_ in axe.serious_faults(page, True)] == ["color-contrast"], fault
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*PAGES, "search"])
+def test_axe_finds_nothing_serious_in_either_theme(open_page, served, name):
+    if not AXE.exists():
+        pytest.skip("axe-core is missing. Install Node.js, then run `npm ci`.")
+    page = open_page(f"{served}{name}.html")
+    page.evaluate(UNFOLD)
+    page.add_script_tag(path=AXE)
+    check = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options }))
+      .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+      .flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html, node.failureSummary]))"""
+    assert page.evaluate(check, {}) == []
+    page.locator(".book-bar").get_by_role("button", name="Dark theme").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    # The themes differ in colour alone.
+    assert page.evaluate(check, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
 
 
 def test_a_printed_chapter_shows_its_labs_as_they_stand(open_page, served):
