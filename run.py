@@ -5,7 +5,7 @@ python run.py lab                  open your own copies of the chapters in Jupyt
 python run.py edit                 open the book's sources in JupyterLab, to change the book
 python run.py build                run every chapter, and build the book into _build/html
 python run.py test [PYTEST ARGS]   run the tests, apart from the slow ones
-python run.py test --slow          run those: Python on every page, and other browsers
+python run.py test --slow          run those: Python on the page, accessibility, other browsers
 python run.py refresh [NOTEBOOKS]  run notebooks and store their outputs (all, by default)
 python run.py install              make .venv and stop; every other command does this first
 """

@@ -132,6 +132,7 @@ def test_a_readers_session(new_page, served):
     assert page.evaluate("Object.keys(localStorage)") == []
 
 
+@pytest.mark.slow
 def test_a_failed_download_can_be_tried_again(new_page, served, faults):
     page = new_page()
     page.context.route("**/numpy.zip?*", lambda route: route.fulfill(body="Please log in"))
