@@ -56,8 +56,9 @@ def compare(widths, activation, loss, optimizer, count=2, batch_size=8, dtype=np
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_every_activation_loss_and_optimizer(activation, loss, optimizer):
-    compare([4, 6, 5, 3], activation, loss, optimizer)
+@pytest.mark.parametrize("count", [1, 2])  # one network multiplies with dot, several with matmul
+def test_every_activation_loss_and_optimizer(count, activation, loss, optimizer):
+    compare([4, 6, 5, 3], activation, loss, optimizer, count)
 
 
 @pytest.mark.parametrize("widths", [[3, 1], [1, 1, 1], [2, 5, 1], [3, 4, 1, 4, 2]])
